@@ -1,0 +1,1 @@
+"""Builds and runs a student's program where it can harm nothing."""
