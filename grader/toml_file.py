@@ -1,0 +1,43 @@
+"""Reads a TOML file that a person edited into a typed record, or says what is wrong with it."""
+
+import sys
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from grader.errors import GraderError
+from reference.files import read_bytes
+from reference.stream import decode
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+_LARGEST = 4 * 2**20
+
+T = TypeVar("T")
+
+
+def parse_toml(data: bytes, record: type[T]) -> T:
+    """Raises a ValueError that names the line or the key."""
+    if len(data) > _LARGEST:
+        raise ValueError(f"the file is over the limit of {_LARGEST // 2**20} MB")
+    try:
+        return msgspec.convert(tomllib.loads(decode(data)), record)
+    except RecursionError:
+        raise ValueError("the file is nested too deeply") from None
+    except msgspec.ValidationError as error:
+        message = str(error).replace("Object contains unknown field", "unknown key")
+        message = message.replace("Object missing required field", "missing key")
+        raise ValueError(message.replace("`$.", "`")) from error
+
+
+def read_toml(path: Path, record: type[T]) -> T:
+    try:
+        return parse_toml(read_bytes(path), record)
+    except OSError as error:
+        raise GraderError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise GraderError(f"{path}: {error}") from error
