@@ -1,10 +1,12 @@
 """Confinement by namespaces: what a program may not read does not exist for it."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from grader.sandbox import seccomp
 from grader.sandbox.account import SWITCHING_POWERS, as_stranger
-from grader.sandbox.jail import Jail
+from grader.sandbox.jail import Jail, Process
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.toolchain import locate
@@ -23,19 +25,40 @@ class Bubblewrap(Jail):
         self._view = view
         self._switches_user = switches_user
 
-    def wrap(self, words: list[str], folder: Path) -> list[str]:
-        flags: list[object] = [locate("bwrap"), "--cap-drop", "ALL"]
-        if self._switches_user:  # a user namespace would have no second user to switch to
-            flags += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts"]
-            for power in SWITCHING_POWERS:
-                flags += ["--cap-add", f"CAP_{power}"]
-            # The files are root's, so chmod needs FOWNER. The mounts confine it.
-            words = as_stranger(words, "+dac_override,+fowner")
-        else:
-            flags += ["--unshare-all"]
+    def spawn(self, popen: Callable[..., Process], words: list[str], folder: Path) -> Process:
+        if self._switches_user:
+            words = as_stranger(words, self.scratch)
+        rules = self.pipe_holding(seccomp.program(has_namespaces=True))
+        flags = [*self._namespaces(), *self._mounts(), "--seccomp", rules, "--chdir", folder]
+        # Bubblewrap does nothing until it has read its flags, which leaves time to restrain it.
+        # Doing that in the child would need a copy of the whole grader, which is slow.
+        reading, writing = os.pipe()
+        with open(writing, "wb", buffering=0) as pipe:
+            with open(reading, "rb"):
+                command = [locate("bwrap"), "--args", str(reading), "--", *words]
+                process = popen(command, pass_fds=(reading, rules))
+            try:
+                self.restrain(process.pid)
+                pipe.write(b"".join(os.fsencode(f"{flag}\0") for flag in flags))
+            except OSError:
+                with process:
+                    process.kill()
+                raise
+        return process
 
+    def _namespaces(self) -> list[str]:
+        if not self._switches_user:
+            return ["--unshare-all", "--cap-drop", "ALL"]
+        # A user namespace would have no second user to switch to.
+        flags = [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts")]
+        flags += ["--cap-drop", "ALL"]
+        for power in SWITCHING_POWERS:
+            flags += ["--cap-add", f"CAP_{power}"]
+        return flags
+
+    def _mounts(self) -> list[object]:
         read_only: list[object] = ["/proc", "/dev", "/"]
-        flags += ["--proc", "/proc", "--dev", "/dev"]
+        flags: list[object] = ["--proc", "/proc", "--dev", "/dev"]
         for path in sorted((*self._view.shown, *self._view.hidden, self.scratch.bin)):
             if path not in self._view.hidden:
                 flags += ["--ro-bind", path, path]
@@ -50,7 +73,4 @@ class Bubblewrap(Jail):
             flags += ["--bind", path, path]
         for mount in read_only:
             flags += ["--remount-ro", mount]
-
-        rules = self.pipe_holding(seccomp.program(has_namespaces=True))
-        self.inherited.append(rules)
-        return [*map(str, flags), "--seccomp", str(rules), "--chdir", str(folder), "--", *words]
+        return flags

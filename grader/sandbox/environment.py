@@ -34,6 +34,9 @@ def furnish(scratch: Scratch, tools: Mapping[str, Path], limits: Limits) -> dict
     environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(scratch.temp))
     if str(numpy_folder().parent) not in site.getsitepackages():
         environment["PYTHONPATH"] = str(numpy_folder().parent)
+    libraries = os.path.join(sys.base_prefix, "lib")
+    if libraries in os.environ.get("LD_LIBRARY_PATH", "").split(":"):  # a Python that was moved
+        environment["LD_LIBRARY_PATH"] = libraries
     if sys.platform == "win32":
         return environment | {name: os.environ.get(name, "") for name in ("PATH", "SYSTEMROOT")}
 

@@ -1,5 +1,6 @@
 """Chooses the strongest sandbox that starts on this machine."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -57,7 +58,8 @@ def candidates(hidden: Sequence[Path]) -> Iterator[Isolation]:
         return
     paths = tuple(path.resolve() for path in hidden)
     for switches_user in (True, False) if account.can_switch_user() else (False,):
-        if locate("bwrap"):
+        # Bubblewrap shares the machine's own device files, whose owner could change their modes.
+        if locate("bwrap") and (switches_user or os.stat(os.devnull).st_uid != os.geteuid()):
             yield Isolation("bubblewrap", paths, switches_user)
         if abi := landlock.kernel_abi():
             yield Isolation("landlock", paths, switches_user, abi)

@@ -5,16 +5,15 @@ import os
 import socket
 import stat
 import struct
-import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from grader.sandbox import kernel, seccomp
 from grader.sandbox.account import as_stranger
-from grader.sandbox.jail import Jail
+from grader.sandbox.jail import Jail, Process
 from grader.sandbox.limits import Limits
 from grader.sandbox.referee import refereeing
 from grader.sandbox.scratch import Scratch
@@ -53,12 +52,9 @@ class Landlock(Jail):
         self._handled = (1 << _RIGHTS_KNOWN.get(abi, 15)) - 1
         self._scopes = _SCOPES if abi >= _ABI_WITH_SCOPES else 0
 
-    def wrap(self, words: list[str], folder: Path) -> list[str]:
-        return as_stranger(words, "+dac_override") if self._switches_user else words
-
-    def start(
-        self, words: Sequence[str], folder: Path, environment: Mapping[str, str], stdin: int
-    ) -> "subprocess.Popen[bytes]":
+    def spawn(self, popen: Callable[..., Process], words: list[str], folder: Path) -> Process:
+        if self._switches_user:
+            words = as_stranger(words, self.scratch)
         self._filter = seccomp.program(has_namespaces=False)
         attributes = struct.pack("QQQ", self._handled, 0, self._scopes)
         self._ruleset = kernel.syscall(_CREATE_RULESET, attributes, len(attributes), 0)
@@ -70,13 +66,15 @@ class Landlock(Jail):
             self._allow(str(writable), ~_MAKE_DEVICES)
 
         ours, self._theirs = map(self.enter_context, socket.socketpair())
-        process = super().start(words, folder, environment, stdin)
+        process = popen(words, preexec_fn=self._confine)
         (listener,) = socket.recv_fds(ours, 1, 1)[1]
         self.callback(os.close, listener)
         self.enter_context(refereeing(listener, process.pid, self.scratch))
         return process
 
-    def confine(self) -> None:
+    def _confine(self) -> None:
+        """Runs in the new process, just before the command."""
+        self.restrain()
         self._allow(f"/proc/{os.getpid()}", _READ | _LIST)
         kernel.forbid_new_privileges()
         if not self._switches_user:  # give up every capability

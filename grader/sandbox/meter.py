@@ -1,8 +1,8 @@
 """Tells, from samples, which cap a running program has passed."""
 
+import math
 import sys
 import time
-from itertools import islice
 
 from grader.sandbox import census
 from grader.sandbox.limits import MB, Cap, Limits
@@ -19,13 +19,13 @@ class Meter:
     def __init__(self, scratch: Scratch, limits: Limits) -> None:
         self._scratch = scratch
         self._limits = limits
-        self._most_disk = scratch.size() + limits.disk_mb * MB
+        before = scratch.size()
+        self._most_disk = limits.disk_mb * MB + (before if math.isfinite(before) else 0)
         self._sampled = time.monotonic()
         self._watched = self._asleep = 0.0
 
-    def sample(self, group: int) -> Cap | None:
+    def sample(self, members: list[census.Member]) -> Cap | None:
         limits = self._limits
-        members = list(islice(census.members(group), limits.processes + 1))
         if sum(member.threads for member in members) > limits.processes:
             return "processes"
 

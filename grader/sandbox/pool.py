@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar, cast
 
 from grader.sandbox.outcome import SandboxError
-from grader.sandbox.signals import handling_stops, uninterrupted, unwind
+from grader.sandbox.signals import uninterrupted, unwinding
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,7 +28,7 @@ def in_parallel(
     An exception in `function` is raised here. While this runs, SIGTERM raises SystemExit.
     """
     numbered = enumerate(items)
-    with handling_stops(unwind):
+    with unwinding():
         first = list(islice(numbered, 2 if jobs > 1 else 0))
         if len(first) < 2:
             yield from ((index, function(item)) for index, item in chain(first, numbered))
@@ -94,8 +94,8 @@ def _work(
 ) -> None:
     for other in inherited:  # or the workers would not notice that their parent has died
         other.close()
-    signal.signal(signal.SIGTERM, unwind)
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt), handling_stops(unwind):
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt), unwinding():
         while True:
             item = connection.recv()
             try:

@@ -10,7 +10,7 @@ import webencodings
 
 from grader.sandbox.languages import BUILT_IN, PLACEHOLDER, Entry
 
-_TEXT = (".h", ".hpp", ".mk", ".sh", *(end for each in BUILT_IN for end in each.suffixes))
+_TEXT = ("makefile", ".mk", ".sh", ".h", ".hpp", *(s for each in BUILT_IN for s in each.suffixes))
 _COMPILED_SUFFIXES = (".o", ".obj", ".d", ".gch", ".pyc")
 # ELF, ar, Mach-O, Java classes and universal Mach-O, Windows
 _COMPILED_STARTS = (b"\x7fELF", b"!<arch>", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90")
@@ -23,7 +23,7 @@ _C_MAIN = re.compile(r"^[ \t]*(?:(?:int|void)[ \t]+)?main[ \t]*\(", re.M)
 _JAVA_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)")
 _JAVA_CLASS = re.compile(r"\bclass\s+(\w+)")
 _MATLAB_COMMENT = re.compile(r"^[ \t]*[%#]\{[ \t]*$(?s:.*?)(?:[%#]\}|\Z)|[%#].*", re.M)
-_MATLAB_FUNCTION = re.compile(r"\s*function\b(?:[^=(\n]{0,200}=)?[ \t]{0,80}(\w*)[ \t]*(\( *\w)?")
+_MATLAB_FUNCTION_WITH_PARAMETERS = re.compile(r"\s*function\b[^(\n;]*\(\s*[^)\s]")
 
 
 class Sources:
@@ -33,25 +33,26 @@ class Sources:
         self._suffixes = entry.language.suffixes
         self.files: dict[PurePosixPath, bytes] = {}
         for name, data in files.items():
-            is_text = name == entry.file or name.lower().endswith(_TEXT + self._suffixes)
             if data.startswith(_COMPILED_STARTS):
                 continue
-            if is_text or data.startswith(b"#!"):
+            if name.lower().endswith(_TEXT + self._suffixes) or data.startswith(b"#!"):
                 self.files[PurePosixPath(name)] = _plain(data)
             elif not name.lower().endswith(_COMPILED_SUFFIXES):
                 self.files[PurePosixPath(name)] = data
 
-        # Compilers mind the case of a suffix, and javac that of the whole name.
-        given = PurePosixPath(entry.file)
-        code = self.files.setdefault(given, b"")
+        self.entry = PurePosixPath(entry.file)
+        if self.entry.suffix.lower() in self._suffixes:
+            self._mend_entry_name()
+
+    def _mend_entry_name(self) -> None:
+        """Compilers mind the case of a suffix, and javac that of the whole name."""
+        given = self.entry
         self.entry = given.with_suffix(given.suffix.lower())
         if self.entry.suffix == ".java":
             classes = _JAVA_CLASS.findall(self._code(given))
             same = (name for name in classes if name.lower() == given.stem.lower())
             self.entry = self.entry.with_stem(next(same, given.stem))
-        if self.entry != given and self.entry not in self.files:
-            self.files[self.entry] = code
-            del self.files[given]
+        self.files[self.entry] = self.files.pop(given, b"")
 
     def expand(self, command: str, arguments: Sequence[str] = ()) -> list[str]:
         """The words of `command` with its placeholders filled in, followed by `arguments`."""
@@ -87,7 +88,7 @@ class Sources:
         return [f"./{name}" if name[0] in "-@" else name for name in names]
 
     def _text(self, path: PurePosixPath) -> str:
-        return self.files[path].decode(errors="replace")
+        return self.files.get(path, b"").decode(errors="replace")
 
     def _code(self, path: PurePosixPath) -> str:
         return _C_COMMENT_OR_STRING.sub(" ", self._text(path))
@@ -136,9 +137,7 @@ class Sources:
     def _call(self, arguments: Sequence[str]) -> list[str]:
         """Octave's words: a function is called with strings, and a script reads argv()."""
         code = _MATLAB_COMMENT.sub("", self._text(self.entry))
-        function = _MATLAB_FUNCTION.match(code)
-        takes_words = function and function[2] and function[1].lower() == self.entry.stem.lower()
-        if not function or (re.search(r"\bargv\b", code) and not takes_words):
+        if not _MATLAB_FUNCTION_WITH_PARAMETERS.match(code):
             return [self.entry.name, *arguments]
         strings = ", ".join("'" + word.replace("'", "''") + "'" for word in arguments)
         return ["--eval", f"{self.entry.stem}({strings});"]

@@ -10,11 +10,12 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from grader.sandbox import census
-from grader.sandbox.jail import STARTED, Jail
+from grader.sandbox.jail import STARTED, Jail, Process
 from grader.sandbox.limits import MB, Cap
 from grader.sandbox.meter import Meter
 from grader.sandbox.outcome import Outcome, SandboxError
@@ -22,7 +23,11 @@ from grader.sandbox.signals import uninterrupted
 
 _SAMPLE_SECONDS = 0.02
 _KILLED = 137
-_OUT_OF_MEMORY = re.compile(r"MemoryError|std::bad_alloc|out of memory")
+_OUT_OF_MEMORY = re.compile(  # as Python, Java, C++ and Octave die of it, not as source is quoted
+    r"^(?:[\w.]*MemoryError\b|Exception in thread .*OutOfMemoryError"
+    r"|  what\(\):  std::bad_alloc|error: out of memory)",
+    re.M,
+)
 _JAVA_NOTICE = re.compile(r"^Picked up JAVA_TOOL_OPTIONS: .*\n", re.M)
 _NOT_FOUND = re.compile(
     r"^(?:make(?:\[\d+\])?|\S{0,80}): (?:(?:line )?\d+: )?(?:exec: )?([\w.+-]+): "
@@ -50,10 +55,12 @@ def supervise(
 
         exceeded: Cap | None = None
         finished = False
+        members: list[census.Member] = []
         while not (exceeded or finished or run.flooded):
             finished = run.exited.wait(_SAMPLE_SECONDS)
-            exceeded = meter.sample(process.pid)
-        left_children = finished and any(map(census.is_stray, census.members(process.pid)))
+            members = list(islice(census.members(process.pid), jail.limits.processes + 1))
+            exceeded = meter.sample(members)
+        left_children = finished and any(map(census.is_stray, members))
         run.end()
         waited_for_input = not os.read(stdin, 1)
 
@@ -100,7 +107,7 @@ def _text(data: bytearray, jail: Jail, folder: Path) -> str:
 class _Run:
     """A started process, with threads that gather its output and wait for it."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]", most_output: int) -> None:
+    def __init__(self, process: Process, most_output: int) -> None:
         self._process = process
         self._most_output = most_output + len(STARTED)
         self.stdout, self.stderr = bytearray(), bytearray()

@@ -13,15 +13,9 @@ from typing import NamedTuple
 from grader.sandbox.toolchain import SYSTEM, numpy_folder
 
 _OUR_PACKAGES = ("grader", "reference")
-_SETTINGS = (
-    "alternatives",
-    "fonts",
-    "java*",
-    "ld.so.cache",
-    "octave*",
-    "python3*",
-    "crypto-policies",
-)
+_SETTINGS = ("alternatives", "ld.so.cache")
+_TOOL_SETTINGS = ("java*", "crypto-policies", "octave*", "fonts")
+_CLONES = (Path("/usr/src"), Path("/usr/local/src"))  # where images keep what they were built from
 # An installation's other folders can hold anything: conda's `envs`, cargo's credentials.
 _PARTS = ("bin", "conf", "include", "lib", "lib64", "libexec", "share", "pyvenv.cfg", "*-linux-gnu")
 
@@ -39,13 +33,15 @@ def view(private: tuple[Path, ...], tools: tuple[Path, ...]) -> View:
     """The system's programs, Python and `tools`, without `private` or the grader itself."""
     prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
     prefixes |= {tool.resolve().parent.parent for tool in tools}
-    installed = [path for prefix in prefixes for part in _PARTS for path in prefix.glob(part)]
-    settings = [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
+    installed = [path for prefix in prefixes for path in _parts(prefix)]
+    # Each path shown costs bubblewrap a mount on every run.
+    patterns = _SETTINGS + _TOOL_SETTINGS * bool(tools) + ("python3*",) * (Path("/usr") in prefixes)
+    settings = [path for pattern in patterns for path in Path("/etc").glob(pattern)]
     wanted = [*SYSTEM, *settings, *installed, *site_folders(), Path(sys.executable)]
     wanted = [path for path in wanted if path.exists()]
 
     secrets = [*private, Path(os.path.expanduser("~")), Path(tempfile.gettempdir())]
-    secrets += _our_code(prefixes)
+    secrets += [*_our_code(prefixes), *filter(Path.exists, _CLONES)]
     visible = {path.resolve(): True for path in wanted}
     # Some service accounts have /bin or /usr/sbin for a home.
     visible |= {path.resolve(): False for path in secrets if not _holds_programs(path.resolve())}
@@ -67,6 +63,12 @@ def site_folders() -> list[Path]:
     return [*map(Path, site.getsitepackages()), numpy_folder().parent]
 
 
+def _parts(prefix: Path) -> set[Path]:
+    """What programs need of an installation: the whole folder, if it holds nothing else."""
+    parts = {path for part in _PARTS for path in prefix.glob(part)}
+    return {prefix, *parts} if parts == set(prefix.glob("*")) else parts
+
+
 def _holds_programs(path: Path) -> bool:
     return path in (Path("/usr/bin"), Path("/usr/sbin"), *SYSTEM)
 
@@ -80,7 +82,7 @@ def _our_code(prefixes: set[Path]) -> Iterator[Path]:
         yield from (folder / name for folder in folders if (folder / name).exists())
         spec = find_spec(name)
         for package in map(Path, (spec and spec.submodule_search_locations) or ()):
-            is_clone = package.parent not in folders and (package.parent / "submissions").exists()
+            is_clone = package.parent not in folders and any(package.parent.glob("*.toml"))
             yield package.parent if is_clone else package
 
 

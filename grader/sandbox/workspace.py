@@ -1,10 +1,11 @@
 """A scratch copy of one turn-in, in which its program is built and run."""
 
+import errno
 import os
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import PurePath, PurePosixPath
 
 from msgspec.structs import replace
@@ -22,6 +23,8 @@ from grader.sandbox.toolchain import locate, needed_tools
 __all__ = ["Outcome", "SandboxError", "Workspace"]
 
 _STAGED_AT = 1_600_000_000  # one time for every file, so that make finds none out of date
+# Such as `a/b` beside a file `a`. The student's own build cannot have needed it.
+_IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 _KNOWN_TOOLS = {tool for language in BUILT_IN for tool in language.tools}
 
 # The toolchains that this process has seen at work, so that a failure is the student's.
@@ -93,23 +96,25 @@ class Workspace:
         most = self._limits.output_mb * MB
         saved = read(self._folder / collect, most + 1)
         if saved and len(saved) > most:
-            return replace(outcome, status=outcome.status or 1, exceeded=outcome.exceeded or "disk")
+            exceeded = outcome.exceeded or "output"
+            return replace(outcome, status=outcome.status or 1, exceeded=exceeded)
         return replace(outcome, saved=saved)
 
     def _stage(self) -> None:
         if not _stays_inside(self._sources.entry):
             raise SandboxError(f"{self._entry.file!r} is not a name inside the turn-in")
         self._folder = self._scratch.work / self._sources.entry.parent
-        for name, data in self._sources.files.items():
+        for name in sorted(filter(_stays_inside, self._sources.files)):
             path = self._scratch.work / name
-            # No file system holds both `a` and `a/b`, and some not `a` and `A`.
-            with suppress(FileExistsError, NotADirectoryError):
-                if _stays_inside(name):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    write(path, data)
-                    # A program that came with the turn-in is made again, if there is a rule.
-                    staged_at = _STAGED_AT - 60 * (name.name == self._product)
-                    os.utime(path, (staged_at, staged_at))
+            # A program that came with the turn-in is made again, if there is a rule for it.
+            staged_at = _STAGED_AT - 60 * (name.name == self._product)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write(path, self._sources.files[name])
+                os.utime(path, (staged_at, staged_at))
+            except OSError as error:
+                if error.errno not in _IMPOSSIBLE_NAME:
+                    raise
 
     def _reclaim_folder(self) -> bool:
         """Unlock the program's folder. False if it is gone, or a link has taken its place."""
@@ -167,7 +172,7 @@ class Workspace:
 
 def _stays_inside(name: PurePosixPath) -> bool:
     native = PurePath(name)
-    return bool(native.parts) and not (native.anchor or ".." in native.parts or "\0" in str(name))
+    return not (native.anchor or ".." in native.parts or "\0" in str(name))
 
 
 @contextmanager
