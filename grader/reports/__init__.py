@@ -1,0 +1,1 @@
+"""Views of the results. They render, and never judge."""
