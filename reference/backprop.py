@@ -26,6 +26,9 @@ class Run:
 class Backprop:
     """Backpropagation with momentum. `eta` and `alpha` are numbers, or (runs, 1) arrays."""
 
+    # dE/dnet over delta: the handout's delta points downhill, and drops the 2 of the square.
+    gradient_factor = -2.0
+
     def __init__(
         self,
         eta: float | Array = 0.1,
@@ -93,6 +96,10 @@ class Backprop:
     def error(self, teacher: Array, output: Array) -> Array:
         """Each output's share of the error."""
         return np.square(teacher - output)
+
+    def error_slope(self, teacher: Array, output: Array) -> Array:
+        """dE/da of each output."""
+        return 2 * (output - teacher)
 
     def epoch(self, run: Run, patterns: Patterns, order: Indices) -> Array:
         """Present the patterns in `order`, which is (patterns,) or (runs, patterns).

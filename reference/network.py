@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -57,13 +58,28 @@ class Network:
     def random(cls, sizes: Sizes, rng: np.random.Generator, low: float, high: float) -> Network:
         return cls(sizes, rng.uniform(low, high, sizes.total))
 
+    @classmethod
+    def by_fan_in(cls, sizes: Sizes, rng: np.random.Generator) -> Network:
+        """Uniform weights and biases, with a standard deviation of 1/sqrt(fan-in) at each unit."""
+        network = cls.random(sizes, rng, -(3**0.5), 3**0.5)
+        for weights, bias in (network.w1, network.hidden_bias), (network.w2, network.output_bias):
+            weights /= weights.shape[-1] ** 0.5
+            bias /= weights.shape[-1] ** 0.5
+        return network
+
 
 class Patterns:
     """A training set: `inputs` is (patterns, inputs) and `teacher` is (patterns, outputs)."""
 
-    def __init__(self, inputs: Array, teacher: Array) -> None:
+    def __init__(self, inputs: Array, teacher: Array, names: Sequence[str] = ()) -> None:
         self.inputs = inputs
         self.teacher = teacher
+        self._names = tuple(names)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names that the patterns came with, or else their numbers from 1."""
+        return self._names or tuple(str(number + 1) for number in range(len(self)))
 
     def __len__(self) -> int:
         return len(self.inputs)

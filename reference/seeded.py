@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,14 @@ _EPOCHS_AT_ONCE = 256
 def shuffled(rng: np.random.Generator, patterns: int, epochs: int) -> Indices:
     """A fresh order for each epoch, (epochs, patterns). Drawing in parts gives the same orders."""
     return rng.random((epochs, patterns)).argsort(axis=1)
+
+
+def orders_from(seed: int | None, weights: int, patterns: int, epoch: int) -> Iterator[Indices]:
+    """The orders that `train_seeds` gives this seed once `epoch` epochs are done."""
+    # Each start weight and each place in an order takes one draw, so the seed is all the state.
+    rng = np.random.Generator(np.random.PCG64(seed).advance(weights + epoch * patterns))
+    while True:
+        yield from shuffled(rng, patterns, 1 + _EPOCHS_AT_ONCE // patterns)
 
 
 def train_seeds(
