@@ -1,0 +1,1 @@
+"""Paths, archives and LMS downloads become Submissions. `discover` is the way in."""
