@@ -20,13 +20,18 @@ def can_switch_user() -> bool:
     return all(held >> bit & 1 for bit in (SWITCHING_POWERS | _SUPERVISING_POWERS).values())
 
 
+def stranger() -> int:
+    """A user that no other grading process shares."""
+    return _FIRST_UNUSED_ID + os.getpid()
+
+
 def as_stranger(words: list[str], scratch: Scratch) -> list[str]:
-    """Give `scratch` to a user that no other grading process shares, and run `words` as it.
+    """Give `scratch` to the stranger, and return the command that runs `words` as that user.
 
     That user may pass file modes, since Python may live under /root. The sandbox, and not the
     modes, decides what it can reach.
     """
-    user = _FIRST_UNUSED_ID + os.getpid()
+    user = stranger()
     with suppress(OSError):
         for path, found in scratch.entries():
             if found.st_uid != user:

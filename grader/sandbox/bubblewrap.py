@@ -21,12 +21,11 @@ class Bubblewrap(Jail):
     """
 
     def __init__(self, scratch: Scratch, limits: Limits, view: View, switches_user: bool) -> None:
-        super().__init__(scratch, limits)
+        super().__init__(scratch, limits, switches_user)
         self._view = view
-        self._switches_user = switches_user
 
     def spawn(self, popen: Callable[..., Process], words: list[str], folder: Path) -> Process:
-        if self._switches_user:
+        if self.switches_user:
             words = as_stranger(words, self.scratch)
         rules = self.pipe_holding(seccomp.program(has_namespaces=True))
         flags = [*self._namespaces(), *self._mounts(), "--seccomp", rules, "--chdir", folder]
@@ -47,7 +46,7 @@ class Bubblewrap(Jail):
         return process
 
     def _namespaces(self) -> list[str]:
-        if not self._switches_user:
+        if not self.switches_user:
             return ["--unshare-all", "--cap-drop", "ALL"]
         # A user namespace would have no second user to switch to.
         flags = [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts")]

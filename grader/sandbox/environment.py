@@ -37,6 +37,10 @@ def furnish(scratch: Scratch, tools: Mapping[str, Path], limits: Limits) -> dict
     libraries = os.path.join(sys.base_prefix, "lib")
     if libraries in os.environ.get("LD_LIBRARY_PATH", "").split(":"):  # a Python that was moved
         environment["LD_LIBRARY_PATH"] = libraries
+    if octave := tools.get("octave-cli"):
+        prefix = octave.resolve().parent.parent
+        if (prefix / "conda-meta").exists():  # as `conda activate` would
+            environment["OCTAVE_HOME"] = str(prefix)
     if sys.platform == "win32":
         return environment | {name: os.environ.get(name, "") for name in ("PATH", "SYSTEMROOT")}
 

@@ -29,10 +29,11 @@ Process = subprocess.Popen[bytes]
 class Jail(ExitStack):
     """No confinement; a sandbox overrides `spawn`. Leaving it frees what it holds."""
 
-    def __init__(self, scratch: Scratch, limits: Limits) -> None:
+    def __init__(self, scratch: Scratch, limits: Limits, switches_user: bool = False) -> None:
         super().__init__()
         self.scratch = scratch
         self.limits = limits
+        self.switches_user = switches_user
 
     def start(
         self, words: Sequence[str], folder: Path, environment: Mapping[str, str], stdin: int
@@ -70,6 +71,15 @@ class Jail(ExitStack):
     def spawn(self, popen: Callable[..., Process], words: list[str], folder: Path) -> Process:
         """Call `popen` with the command that runs `words` confined and restrained."""
         return popen(words, preexec_fn=self.restrain)
+
+    def inspecting(self) -> ExitStack:
+        """A block in which /proc shows the program's details, which root in Docker is denied."""
+        stack = ExitStack()
+        if self.switches_user:
+            from grader.sandbox import account, kernel
+
+            kernel.open_files_as(account.stranger(), until=stack)
+        return stack
 
     def pipe(self) -> tuple[int, int]:
         ends = os.pipe()

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
 
+_GET_SECUREBITS, _SET_SECUREBITS, _KEEP_CAPABILITIES = 27, 28, 4
 _SET_CHILD_SUBREAPER = 36
 _SET_NO_NEW_PRIVS = 38
 
@@ -23,6 +24,15 @@ def adopt_orphans(until: ExitStack) -> None:
     """Become the parent of orphaned descendants, so as to be able to wait for them."""
     _call("prctl", _SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     until.callback(_call, "prctl", _SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+
+
+def open_files_as(user: int, until: ExitStack) -> None:
+    """Have this thread open files as `user` and its group, without losing any capability."""
+    bits = _call("prctl", _GET_SECUREBITS, 0, 0, 0, 0)
+    until.callback(_call, "prctl", _SET_SECUREBITS, bits, 0, 0, 0)
+    _call("prctl", _SET_SECUREBITS, bits | _KEEP_CAPABILITIES, 0, 0, 0)
+    for function in ("setfsgid", "setfsuid"):
+        until.callback(_call, function, _call(function, user))
 
 
 def _call(function: str, *arguments: int | bytes | None) -> int:

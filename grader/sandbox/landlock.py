@@ -46,14 +46,13 @@ class Landlock(Jail):
     def __init__(
         self, scratch: Scratch, limits: Limits, view: View, switches_user: bool, abi: int
     ) -> None:
-        super().__init__(scratch, limits)
+        super().__init__(scratch, limits, switches_user)
         self._view = view
-        self._switches_user = switches_user
         self._handled = (1 << _RIGHTS_KNOWN.get(abi, 15)) - 1
         self._scopes = _SCOPES if abi >= _ABI_WITH_SCOPES else 0
 
     def spawn(self, popen: Callable[..., Process], words: list[str], folder: Path) -> Process:
-        if self._switches_user:
+        if self.switches_user:
             words = as_stranger(words, self.scratch)
         self._filter = seccomp.program(has_namespaces=False)
         attributes = struct.pack("QQQ", self._handled, 0, self._scopes)
@@ -77,7 +76,7 @@ class Landlock(Jail):
         self.restrain()
         self._allow(f"/proc/{os.getpid()}", _READ | _LIST)
         kernel.forbid_new_privileges()
-        if not self._switches_user:  # give up every capability
+        if not self.switches_user:  # give up every capability
             header = struct.pack("Ii", 0x20080522, 0)
             kernel.syscall(*seccomp.numbers("capset"), header, bytes(24))
         kernel.syscall(_RESTRICT_SELF, self._ruleset, 0)

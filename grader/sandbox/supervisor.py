@@ -59,7 +59,8 @@ def supervise(
         while not (exceeded or finished or run.flooded):
             finished = run.exited.wait(_SAMPLE_SECONDS)
             members = list(islice(census.members(process.pid), jail.limits.processes + 1))
-            exceeded = meter.sample(members)
+            with jail.inspecting():
+                exceeded = meter.sample(members)
         left_children = finished and any(map(census.is_stray, members))
         run.end()
         waited_for_input = not os.read(stdin, 1)

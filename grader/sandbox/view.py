@@ -35,7 +35,11 @@ def view(private: tuple[Path, ...], tools: tuple[Path, ...]) -> View:
     prefixes |= {tool.resolve().parent.parent for tool in tools}
     installed = [path for prefix in prefixes for path in _parts(prefix)]
     # Each path shown costs bubblewrap a mount on every run.
-    patterns = _SETTINGS + _TOOL_SETTINGS * bool(tools) + ("python3*",) * (Path("/usr") in prefixes)
+    patterns = list(_SETTINGS)
+    if any(tool.name not in ("gcc", "g++") for tool in tools):
+        patterns += _TOOL_SETTINGS
+    if Path("/usr") in prefixes:
+        patterns.append("python3*")
     settings = [path for pattern in patterns for path in Path("/etc").glob(pattern)]
     wanted = [*SYSTEM, *settings, *installed, *site_folders(), Path(sys.executable)]
     wanted = [path for path in wanted if path.exists()]

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from grader.sandbox.environment import furnish
 from grader.sandbox.isolation import Isolation
-from grader.sandbox.languages import BUILT_IN, Entry
+from grader.sandbox.languages import Entry
 from grader.sandbox.limits import MB, Limits
 from grader.sandbox.outcome import Outcome, SandboxError
 from grader.sandbox.scratch import Scratch, read, remove, write
@@ -25,7 +25,13 @@ __all__ = ["Outcome", "SandboxError", "Workspace"]
 _STAGED_AT = 1_600_000_000  # one time for every file, so that make finds none out of date
 # Such as `a/b` beside a file `a`. The student's own build cannot have needed it.
 _IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
-_KNOWN_TOOLS = {tool for language in BUILT_IN for tool in language.tools}
+# Words with which a working tool succeeds. Any other tool is given --version.
+_TRIALS = {
+    "java": ["-version"],
+    "javac": ["-version"],
+    "octave-cli": ["--norc", "--no-history", "--eval", "mean(1);"],
+    sys.executable: ["-c", "import numpy"],
+}
 
 # The toolchains that this process has seen at work, so that a failure is the student's.
 _proven: set[tuple[object, ...]] = set()
@@ -153,18 +159,18 @@ class Workspace:
 
     def _prove_tools(self) -> None:
         """Raise SandboxError if a tool fails even without the student's code."""
-        trials = [[name, "-version" if "java" in name else "--version"] for name in self._tools]
+        names = list(self._tools)
         if any("{python}" in language.run for language in self._entry.languages):
-            trials.append([sys.executable, "-c", "import numpy"])
+            names.append(sys.executable)
         with ExitStack() as stack:
             scratch = Scratch(until=stack)
             environment = furnish(scratch, self._tools, Limits())
-            for words in trials:
+            for name in names:
+                words = [name, *_TRIALS.get(name, ["--version"])]
                 jail = self._isolation.jail(scratch, Limits(), tuple(self._tools.values()))
                 trial = supervise(jail, words, scratch.work, environment)
-                # An unknown tool may have no --version; from 126 up, it did not even start.
-                is_known = words[0] in (*_KNOWN_TOOLS, sys.executable)
-                if trial.status >= (1 if is_known else 126):
+                # A tool may have no --version; from 126 up, it did not even start.
+                if trial.status >= (1 if name in _TRIALS else 126):
                     raise SandboxError(
                         f"`{trial.command}` fails in the sandbox: {trial.stderr.strip()}"
                     )
