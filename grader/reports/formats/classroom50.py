@@ -28,8 +28,8 @@ _IDENTITY = {
 
 def write(results: Results, stream: TextIO) -> None:
     submission = only_submission(results, "classroom50")
-    scored = (submission, *submission.checks)
-    scale = max(_scale(amount) for each in scored for amount in (each.score, each.max_score))
+    amounts = [amount for check in submission.checks for amount in (check.score, check.max_score)]
+    scale = max(map(_scale, (submission.score, submission.max_score, *amounts)))
     headline = standing(submission)
     if scale > 1:
         headline += f" Scores here are multiplied by {scale}, to be whole numbers."

@@ -1,0 +1,1 @@
+"""What staff hand out or upload: an assignment's folder, a starter, an autograder."""
