@@ -11,6 +11,20 @@ from reference.activations import SIGMOID, Activation
 from reference.network import Array, Indices, Network, Patterns
 
 
+def _product(left: Array, right: Array, out: Array | None = None) -> Array:
+    """`left @ right`. For a single run, `dot` does that in half the time."""
+    single = left.ndim == right.ndim == 2 and (out is None or out.ndim == 2)
+    product: Array = left.dot(right, out) if single else np.matmul(left, right, out)
+    return product
+
+
+def _sum_batch(delta: Array, out: Array) -> None:
+    if delta.shape[-2] == 1:
+        out[...] = delta  # Several times faster than a sum of one term.
+    else:
+        np.add.reduce(delta, axis=-2, keepdims=True, out=out)
+
+
 class Run:
     """A network in training: its weights, and the last step that each of them took."""
 
@@ -42,7 +56,7 @@ class Backprop:
         self.batch_size = batch_size
 
     def net_input(self, weights: Array, bias: Array, z: Array) -> Array:
-        return z @ weights.mT + bias
+        return _product(z, weights.mT) + bias
 
     def activate(self, net: Array) -> Array:
         return self.activation(net)
@@ -60,7 +74,7 @@ class Backprop:
         return (teacher - output) * self.slope(output)
 
     def hidden_delta(self, w2: Array, output_delta: Array, hidden: Array) -> Array:
-        return (output_delta @ w2) * self.slope(hidden)
+        return _product(output_delta, w2) * self.slope(hidden)
 
     def deltas(self, run: Run, teacher: Array, hidden: Array, output: Array) -> tuple[Array, Array]:
         """The deltas of the hidden units and of the output units."""
@@ -73,10 +87,10 @@ class Backprop:
         """delta * z for every weight and bias, summed over the batch. It points downhill."""
         hidden_delta, output_delta = deltas
         gradient = run.gradient
-        np.matmul(hidden_delta.mT, inputs, out=gradient.w1)
-        np.matmul(output_delta.mT, hidden, out=gradient.w2)
-        np.add.reduce(hidden_delta, axis=-2, keepdims=True, out=gradient.hidden_bias)
-        np.add.reduce(output_delta, axis=-2, keepdims=True, out=gradient.output_bias)
+        _product(hidden_delta.mT, inputs, out=gradient.w1)
+        _product(output_delta.mT, hidden, out=gradient.w2)
+        _sum_batch(hidden_delta, out=gradient.hidden_bias)
+        _sum_batch(output_delta, out=gradient.output_bias)
         return gradient
 
     def step(self, gradient: Array, previous_step: Array) -> Array:

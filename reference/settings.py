@@ -1,7 +1,7 @@
 """Everything that decides how a network is trained."""
 
 import math
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 
@@ -69,7 +69,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             "Cross-entropy needs outputs from 0 to 1, which funny tanh does not give.",
         )
 
-    def replace(self, **changes: object) -> "Settings":
+    def replace(self, **changes: Any) -> "Settings":
         """A copy with some fields changed."""
         return Settings(**(msgspec.structs.asdict(self) | changes))
 

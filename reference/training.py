@@ -55,10 +55,10 @@ class Training:
                 bipolar(source.teacher) if settings.funny_tanh else source.teacher,
                 source.names,
             )
-            require(math.isfinite(self.patterns.spread), "The targets are too large to square.")
             self.run = Run(self._start(start))
         self.epoch = 0
         self.errors = [self.test()]  # By epoch. The first is of the start weights.
+        require(math.isfinite(self.errors[0]), "The patterns or the weights are too large to use.")
         self.checkpoints: dict[int, Checkpoint] = {}
         self._keep_checkpoint()
 
@@ -109,7 +109,10 @@ class Training:
         return float(self.rule.rmse(total, self.patterns) if self.measure == "RMSE" else total)
 
     def __iter__(self) -> Iterator[tuple[int, float]]:
-        """Yields each epoch's number and error. Raises TrainingError if the weights overflow."""
+        """Yields each epoch's number and error.
+
+        If the weights overflow, goes back to the last checkpoint and raises TrainingError.
+        """
         orders = self._orders()
         while not self.finished:
             with np.errstate(all="ignore"):
@@ -117,8 +120,10 @@ class Training:
             if self.settings.convention == "psych209":
                 error = self.test()
             if not (math.isfinite(error) and np.isfinite(self.run.network.values).all()):
+                diverged = self.epoch + 1
+                self.restore(self.errors, self.checkpoints)
                 raise TrainingError(
-                    f"Training diverged in epoch {self.epoch + 1}."
+                    f"Training diverged in epoch {diverged}."
                     " Lower the learning rate or the momentum, or normalise the inputs."
                 )
             self.epoch += 1
@@ -161,11 +166,15 @@ class Training:
         history = self.history()
         nearest = min(history, key=lambda kept: abs(kept - epoch))
         require(nearest == epoch, f"Epoch {epoch} has no checkpoint. The nearest is {nearest}.")
-        values, step = history[epoch]
+        self.restore(self.errors, {at: kept for at, kept in history.items() if at <= epoch})
+
+    def restore(self, errors: list[float], history: dict[int, Checkpoint]) -> None:
+        """Take on a past, and stand at the last of its checkpoints."""
+        self.epoch = max(history)
+        values, step = history[self.epoch]
         self.run = Run(Network(self.run.network.sizes, values.copy()), step.copy())
-        self.epoch = epoch
-        del self.errors[epoch + 1 :]
-        self.checkpoints = {at: kept for at, kept in self.checkpoints.items() if at <= epoch}
+        self.errors = errors[: self.epoch + 1]
+        self.checkpoints = history
 
 
 def train(patterns: Patterns, settings: Settings, start: Network | None = None) -> Training:
