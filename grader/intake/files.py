@@ -73,7 +73,7 @@ def _resolve(leaves: dict[str, Leaf]) -> dict[str, Leaf]:
                 leaf = unusable("a link that leaves the turn-in")
             else:
                 leaf = leaves.get(target) or unusable("a link to no file of the turn-in")
-        inside = {}
+        inside: dict[str, Leaf] = {}
         if target not in leaves:
             inside = {
                 path + other[len(target) :]: found

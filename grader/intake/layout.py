@@ -169,7 +169,8 @@ def way_down(folder: Folder, expected: Expected) -> list[str]:
     for name in sorted(filter(expected.is_folder, folder.folders), reverse=True):
         marks = survey(folder.folders[name], expected).marks
         if len(marks) >= len(own) and (marks or not candidates):
-            return [name]
+            candidates.pop(name, None)
+            return [name, *(other for other, seen in candidates.items() if seen.marks & marks)]
     ranked = sorted(
         (name for name, seen in candidates.items() if len(seen.marks) > len(own) or not own),
         key=lambda name: (-len(candidates[name].marks), not candidates[name].named),
@@ -182,4 +183,5 @@ def way_down(folder: Folder, expected: Expected) -> list[str]:
     if best.named or rivals:
         return [ranked[0], *rivals]
     whole = folder.folders[ranked[0]].packed or _stands_alone(best, expected)
-    return ranked[:1] if whole and not pieces else []
+    wrapped = not own and not any(map(is_readme, folder.files))
+    return ranked[:1] if (whole or wrapped) and not pieces else []

@@ -8,10 +8,12 @@ TURN_IN_FILES = 2_000  # folders count too
 FOLDER_DEPTH = 20
 ARCHIVES = 8  # opened for one student, side by side or nested
 ARCHIVE_DEPTH = 3
-# The next two are met before litter can be told from work, so they are looser.
+# The rest are met before litter can be told from work, so they are looser.
 ENTRIES = 100_000  # of one folder or archive, which may hold a class
-INFLATED_BYTES = 256 * MB  # of a compressed tar
-CLASS_INFLATION = 20  # PATH itself may also inflate to this many times its size
+INDEX_BYTES = 16 * MB  # of a zip's list of members, or of one tar header
+ARCHIVE_BYTES = 256 * MB  # of a student's archive, and of a tar once it is inflated
+CLASS_INFLATION = 20  # a class's tar may also inflate to this many times its size
+CLASS_BYTES = 4096 * MB  # of all that is unpacked from a class's archive
 
 
 class Refused(Exception):

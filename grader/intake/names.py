@@ -1,6 +1,6 @@
 """What a name alone says about a file or a folder."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 _LITTER = frozenset(
     {"__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini", "icon\r"}
@@ -42,3 +42,8 @@ def unused(name: str, *taken: Container[str]) -> str:
         number += 1
         free = f"{name} ({number})"
     return free
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    names = sorted(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

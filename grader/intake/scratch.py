@@ -18,9 +18,11 @@ class Scratch:
     def new_path(self) -> str:
         """A name of our own, so that no member's name ever reaches the file system."""
         if not self._root:
-            from tempfile import TemporaryDirectory
+            import shutil
+            import tempfile
 
-            self._root = self._until.enter_context(TemporaryDirectory(prefix="grade-intake-"))
+            self._root = tempfile.mkdtemp(prefix="grade-intake-")
+            self._until.callback(shutil.rmtree, self._root, ignore_errors=True)
             self._until.callback(lambda: self.release(list(self._open)))
         return f"{self._root}/{next(self._numbers)}"
 
@@ -32,7 +34,7 @@ class Scratch:
             raise Refused(f"{name} is a link, and not an archive.", name)
         if not isinstance(leaf, Member) and leaf.unusable:
             raise Refused(f"{name} is {leaf.unusable}.", name)
-        self.new_path()
+        self.new_path()  # so that what is left open is closed at the end
         with ExitStack() as stack:
             folder = open_archive(name, leaf, self.new_path, stack, whole_class)
             self._open[folder] = stack.pop_all().close

@@ -1,6 +1,5 @@
 """One student's folder becomes a Submission: archives are opened and wrappers taken off."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from grader.intake import limits
 from grader.intake.files import collect
 from grader.intake.layout import Expected, is_readme, survey, way_down
 from grader.intake.limits import Refused
-from grader.intake.names import archive_stem, unused
+from grader.intake.names import archive_stem, listed, unused
 from grader.intake.scratch import Scratch
 from grader.intake.tree import Folder, Leaf
 from grader.submission import Submission
@@ -54,17 +53,23 @@ NOTHING_HANDED_IN = Code(
 
 
 class Claim(NamedTuple):
-    """A student, and the folder that is theirs. `name` is its own name, if the student chose it."""
+    """A student, and the folder that is theirs. `name` is its own name, if the student chose it.
+
+    `team` holds the others who share the turn-in, for their ids.
+    """
 
     student: Submission
     folder: Folder
     name: str = ""
+    team: tuple[Submission, ...] = ()
 
 
 def take(claim: Claim, expected: Expected, scratch: Scratch) -> tuple[Submission, str | None]:
     """The Submission, and the path of the folder that was graded if it is on disk."""
-    search = _Search(claim, expected, scratch)
     student = claim.student
+    if student.state != "present":
+        return student, None
+    search = _Search(claim, expected, scratch)
     try:
         folder = search.run()
         files = collect(folder, expected)
@@ -79,11 +84,6 @@ def take(claim: Claim, expected: Expected, scratch: Scratch) -> tuple[Submission
     return replace(
         student, files=files, findings=(*student.findings, *search.findings)
     ), folder.path
-
-
-def quoted(names: Iterable[str], most: int = 5) -> str:
-    names = sorted(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 class _Search:
@@ -113,7 +113,7 @@ class _Search:
             name, *rivals = way
             child = folder.folders[name]
             if rivals:
-                message = f"{name} was graded, and not {quoted(rivals)}."
+                message = f"{name} was graded, and not {listed(rivals)}."
                 self.findings.append(SEVERAL_TURN_INS(message))
             if folder.files:
                 # What lies around the named folder, such as a repository's README, is not work.
@@ -186,5 +186,5 @@ class _Search:
             name for name in outside if name.lower() in wanted or (needs_readme and is_readme(name))
         ]
         if missed:
-            message = f"Outside {self.expected.folder}/, and so not graded: {quoted(missed)}."
+            message = f"Outside {self.expected.folder}/, and so not graded: {listed(missed)}."
             self.findings.append(OUTSIDE_TURN_IN(message))
