@@ -18,8 +18,9 @@ from reference.stream import decode
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _STARTS_AS_NUMBER = re.compile(r"\s*[-+\u2212]?\.?[0-9]")
-_NAMED_ROW = re.compile(r"""^[ \t"']*[^\W\d][^,;\t\n]*[,;\t][ "']*[-+\u2212]?\.?[0-9]""", re.M)
-_SIZES = re.compile(r"^[\s#%]*[0-9]+(?:[ \t,;]+[0-9]+){2}[ \t,;]*$", re.M)
+_ROW = re.compile(r"""^[^,;\t\n]+[,;\t][ "']*[-+\u2212]?\.?[0-9]""", re.MULTILINE)
+_SIZES = re.compile(r"[\s#%]*[0-9]+(?:[ \t,;]+[0-9]+){2}[ \t,;]*")
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class _Row(NamedTuple):
@@ -41,9 +42,12 @@ def read_patterns(path: str | os.PathLike[str]) -> Patterns:
 
 
 def _is_csv(text: str) -> bool:
-    """Whether the text has named rows, and no line of three sizes above them."""
-    first = _NAMED_ROW.search(text)
-    return bool(first and not any(map(_SIZES.match, text[: first.start()].splitlines())))
+    """Whether the first row of cells has a name or a header, and no three sizes above it."""
+    row = _ROW.search(text)
+    if row is None:
+        return False
+    above = text[: row.start()].splitlines()
+    return bool(_LETTER.search(text, 0, row.end())) and not any(map(_SIZES.fullmatch, above))
 
 
 def parse_csv(text: str) -> Patterns:

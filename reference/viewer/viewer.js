@@ -112,7 +112,7 @@ function choose(tile) {
   chosen?.button.removeAttribute("aria-current");
   chosen = tile;
   tile.button.setAttribute("aria-current", "true");
-  const pattern = tile.block.byPattern ? `${data.names[byId("pattern").selectedIndex]}, ` : "";
+  const pattern = tile.block.byPattern ? `pattern ${data.names[byId("pattern").selectedIndex]}, ` : "";
   byId("readout").value = `${pattern}epoch ${frame().epoch}: ${tile.button.getAttribute("aria-label")}`;
   byId("swatch").style.background = tile.button.style.background;
 }
