@@ -42,6 +42,7 @@ def separate(claims: list[Claim]) -> list[Claim]:
     uses = Counter(id for ids in people for id in ids)
     if uses.total() == len(uses):
         return claims
+    own_ids = {claim.student.id for claim in claims}
     given: set[str] = set()
     separated = []
     for claim, ids in zip(claims, people, strict=True):
@@ -50,7 +51,7 @@ def separate(claims: list[Claim]) -> list[Claim]:
             message = f"{uses[shared[0]]} turn-ins have the id {shared[0]}."
             student = _warned(student, DUPLICATE_ID(message))
             id = unused(student.id, given, uses) if student.id in given else student.id
-            aliases = tuple(alias for alias in student.aliases if alias not in given)
+            aliases = tuple(a for a in student.aliases if a not in given and a not in own_ids)
             student = replace(student, id=id, aliases=aliases)
         given.update((student.id, *student.aliases))
         separated.append(claim._replace(student=student))

@@ -170,7 +170,8 @@ def way_down(folder: Folder, expected: Expected) -> list[str]:
         marks = survey(folder.folders[name], expected).marks
         if len(marks) >= len(own) and (marks or not candidates):
             candidates.pop(name, None)
-            return [name, *(other for other, seen in candidates.items() if seen.marks & marks)]
+            shared = {other: len(seen.marks & marks) for other, seen in candidates.items()}
+            return [name, *(other for other in shared if 2 * shared[other] > len(marks))]
     ranked = sorted(
         (name for name, seen in candidates.items() if len(seen.marks) > len(own) or not own),
         key=lambda name: (-len(candidates[name].marks), not candidates[name].named),

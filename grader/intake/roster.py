@@ -77,7 +77,7 @@ def read_roster(path: Path) -> Roster:
 
 def _cells(sheet: Sheet, *titles: str) -> list[str]:
     index = sheet.column(*titles)
-    cells = ("" if index is None else as_text(row[index].strip()) for row in sheet.rows)
+    cells = ("" if index is None else as_text(" ".join(row[index].split())) for row in sheet.rows)
     return ["" if cell == "-" else cell for cell in cells]
 
 

@@ -11,7 +11,7 @@ from grader.intake.layout import Expected, is_readme, survey, way_down
 from grader.intake.limits import Refused
 from grader.intake.names import archive_stem, listed, unused
 from grader.intake.scratch import Scratch
-from grader.intake.tree import Folder, Leaf
+from grader.intake.tree import Folder
 from grader.submission import Submission
 
 NESTED_FOLDER = Code(
@@ -100,7 +100,7 @@ class _Search:
     def run(self) -> Folder:
         expected, folder = self.expected, self.claim.folder
         trail = [self.claim.name] if expected.is_folder(self.claim.name) else []
-        carried: dict[str, Leaf] = {}
+        carried = Folder()
         outside: list[str] = []
         nesting = 0
         for _ in range(limits.FOLDER_DEPTH):
@@ -115,13 +115,15 @@ class _Search:
             if rivals:
                 message = f"{name} was graded, and not {listed(rivals)}."
                 self.findings.append(SEVERAL_TURN_INS(message))
-            if folder.files:
+            if len(folder.files) + len(folder.folders) > 1:
                 # What lies around the named folder, such as a repository's README, is not work.
                 within = child.packed or any(map(expected.is_folder, trail))
                 if not within and (expected.is_folder(name) or survey(child, expected).named):
                     outside += folder.files
                 else:
-                    carried.update(folder.files)
+                    carried.files |= folder.files
+                    parts = filter(expected.is_part, folder.folders.keys() - way)
+                    carried.folders |= {part: folder.folders[part] for part in parts}
             if child.packed:
                 nesting += 1
                 trail = []
@@ -131,8 +133,8 @@ class _Search:
         else:
             raise Refused(f"Folders are nested more than {limits.FOLDER_DEPTH} deep.")
 
-        if carried:
-            folder.files = carried | folder.files
+        folder.files = carried.files | folder.files
+        folder.folders = carried.folders | folder.folders
         self._name_sheet(folder)
         if trail and trail != [expected.folder]:
             message = f"The work is in {'/'.join(trail)}/, and not in {expected.folder}/."
@@ -142,13 +144,12 @@ class _Search:
         return folder
 
     def _open_archives(self, folder: Folder, nesting: int) -> None:
-        """Archives become subfolders, unless the work is there without them."""
+        """Archives become subfolders, unless they only repeat work that is there unpacked."""
         names = sorted(filter(archive_stem, folder.files))
         if not names:
             return
-        marks = survey(folder, self.expected).marks
-        if len(marks) > 1 or marks == self.expected.files:
-            return
+        if self._has_work(folder):
+            names = [name for name in names if self.expected.is_part(archive_stem(name) or "")]
         refusals = []
         for name in names:
             self.tried += 1
@@ -163,13 +164,16 @@ class _Search:
                 continue
             self.opened.append(inside)
             del folder.files[name]
-            folder.folders[unused(archive_stem(name) or name, folder.files, folder.folders)] = (
-                inside
-            )
+            stem = unused(archive_stem(name) or name, folder.files, folder.folders)
+            folder.folders[stem] = inside
         # A mark on what is left would be a low mark for work that nobody has seen.
-        if refusals and len(survey(folder, self.expected).marks) < min(2, len(self.expected.files)):
+        if refusals and not self._has_work(folder):
             raise refusals[0]
         self.findings += (UNREADABLE_ARCHIVE(str(why), file=why.archive) for why in refusals)
+
+    def _has_work(self, folder: Folder) -> bool:
+        """More than a program and its Makefile."""
+        return len(survey(folder, self.expected).marks) >= min(3, len(self.expected.files))
 
     def _name_sheet(self, folder: Folder) -> None:
         """A lone answer sheet is the expected one, whatever it is called."""
