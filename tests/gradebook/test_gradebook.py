@@ -134,6 +134,12 @@ def test_a_moodle_teams_number_is_not_taken_for_a_participants(read):
     assert reasons["5513"] == "the worksheet gives this number to Bayo Okafor"
 
 
+def test_an_id_saved_as_a_float_is_the_same_id(read):
+    assert uploaded(read(CANVAS.replace("40117", "40117.0")), student("40117"))[0] == {
+        "40117": "100"
+    }
+
+
 def test_a_row_with_no_canvas_id_is_not_left_for_canvas_to_match_by_name(read):
     marks, reasons = uploaded(read(CANVAS.replace("40117", "4.01E+04")), student("mquill"))
     assert marks == {}
@@ -200,6 +206,7 @@ def test_column_names_the_assignment(read, column):
         (MOODLE.replace("Last modified (grade)", "When"), None, "no column 'Last modified"),
         (MOODLE.replace("Maximum Grade", "Scale"), None, "not by a scale"),
         (MOODLE.replace("Participant 5513", "5513"), None, "line 4: '5513' is not like"),
+        (MOODLE.replace("100.00,No", "50,No"), None, "line 5: the maximum grade, '50'"),
         (MOODLE, "Status", "from 'Grade' only"),
         (GERMAN, None, "another language"),
         ("id,name\n1,Quill\n", None, "neither a Canvas export"),

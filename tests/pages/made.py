@@ -59,7 +59,12 @@ def network(task, sizes, weights, **fields):
     wrong = np.flatnonzero(((got > 0.5) != (np.array(task.truth.teacher) > 0.5)).any(axis=1))
     known = {"reading": "as written", "rmse": 0.1, "reached_at": 500} | fields
     return NetworkResult(
-        task.name, sizes, list(weights), outputs=got.tolist(), wrong=wrong.tolist(), **known
+        task.name,
+        sizes,
+        list(map(float, weights)),
+        outputs=got.tolist(),
+        wrong=wrong.tolist(),
+        **known,
     )
 
 

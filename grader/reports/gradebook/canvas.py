@@ -39,6 +39,7 @@ def read(path: Path, sheet: Sheet, column: str | None, names: Iterable[str]) -> 
     entries, maximum = [], None
     for line, row in zip(sheet.lines, sheet.rows, strict=True):
         cell = {title: row[at[title]].strip() if title in at else "" for title in TITLES}
+        cell["ID"] = cell["ID"].removesuffix(".0")  # as pandas saves a column that has blanks
         ids = [cell[title] for title in _IDS if cell[title]]
         if title_key(cell[naming[0]]) == "pointspossible":
             maximum = number(row[mark])

@@ -40,6 +40,11 @@ def read(path: Path, sheet: Sheet, column: str | None) -> Gradebook:
     identifier = sheet.column("Identifier") or 0
     name = sheet.column("Full name") if english else 1
     limit = sheet.column("Maximum grade") if english else grade + 1
+    if limit is None or limit == len(sheet.header):
+        raise GraderError(
+            f"{path} has no maximum grade. In Moodle, grade the assignment by points and not by a"
+            " scale, and download the worksheet again."
+        )
     changeable = sheet.column("Grade can be changed")
     known_as = [sheet.column("ID number"), sheet.column("Username")]
     # Moodle reads none of these back, so a guard against formulas changes nothing there.
@@ -60,11 +65,11 @@ def read(path: Path, sheet: Sheet, column: str | None) -> Gradebook:
         locked = cell.get(changeable, "").casefold() == "no"
         closed = "the grade is locked in Moodle" if locked else None
         entries.append(Entry(ids, cell.get(name, ""), cells, closed))
-        maxima.add(number(cell.get(limit, "")))
-    if None in maxima or len(maxima) > 1:
-        raise GraderError(
-            f"{path} gives no single maximum grade. In Moodle, grade the assignment by points and"
-            " not by a scale, and download the worksheet again."
-        )
+        maxima.add(number(cell[limit]))
+        if None in maxima or len(maxima) > 1:
+            raise GraderError(
+                f"{path}, line {line}: the maximum grade, {cell[limit]!r}, must be a number and"
+                " the same in every row."
+            )
     heading = [[title.strip() for title in sheet.header]]
     return Gradebook("Moodle", heading, entries, grade, next(iter(maxima), None))

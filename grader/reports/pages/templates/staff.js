@@ -23,8 +23,7 @@ function filter() {
     student.row.hidden = !(wanted && words.every(has));
     if (!student.row.hidden) shown += 1;
   }
-  document.getElementById("count").textContent =
-    shown === students.length ? "" : `Showing ${shown} of ${students.length}.`;
+  document.getElementById("count").textContent = `Showing ${shown} of ${students.length}.`;
 }
 
 function sort(heading) {
