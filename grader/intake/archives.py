@@ -48,7 +48,7 @@ def open_archive(
 
 
 class _IndexReader(io.BufferedReader):
-    """zipfile and tarfile take an index or a header in one read, of whatever size it claims."""
+    """zipfile takes the whole index in one read, and builds an object for every entry."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > limits.INDEX_BYTES:

@@ -48,7 +48,7 @@ BROKEN = {
     "lzw": (b"\x1f\x9d\x90hw5", "gzip -d"),
     "rar": (b"Rar!\x1a\7\0", "RAR"),
     "nested": (nested(limits.ARCHIVE_DEPTH + 1), "nested more than 3"),
-    "huge header": (huge_header(), "index larger"),
+    "huge header": (huge_header(), "ann.zip"),  # the cause varies with the version of tarfile
 }
 
 
@@ -88,6 +88,12 @@ def test_bombs_are_refused_or_left_packed(tmp_path, monkeypatch):
         "di": "The turn-in has more than 8 archives.",
         "ed": "Folders are nested more than 20 deep.",
     }
+
+
+def test_a_huge_index_is_refused_before_it_is_read(tmp_path):
+    data = zipped({f"{n}{'x' * 60_000}": b"" for n in range(limits.INDEX_BYTES // 60_000 + 1)})
+    seen = look(write(tmp_path, {"sam.zip": data}) / "sam.zip")
+    assert "index larger" in seen.students["sam"].findings[0].message
 
 
 @pytest.fixture
