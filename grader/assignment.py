@@ -86,6 +86,10 @@ class Late(_Table, frozen=True):
     percent_per_day: Decimal = Decimal(10)
     grace_minutes: Annotated[int, Meta(ge=0, le=100_000)] = 0
 
+    def __post_init__(self) -> None:
+        if not (self.percent_per_day.is_finite() and 0 <= self.percent_per_day <= 100):
+            raise ValueError("`percent_per_day` must be from 0 to 100")
+
 
 class Assignment(_Table, frozen=True):
     """The assignment file. `points` is keyed by a group of checks, then by the check."""

@@ -103,7 +103,8 @@ class SubmissionResult(Struct, frozen=True, kw_only=True):
     `final` when nothing does; only a final mark belongs in a gradebook. `aliases` are other ids
     of the same student, and `teammates` the ids of others who share the mark. `folder` is where
     the turn-in lies, relative to the working folder, unless it came in an archive. `findings` are
-    about the turn-in as a whole. `fingerprint` changes when the files do.
+    about the turn-in as a whole. `fingerprint` changes when the files do, and `decided_for` holds
+    the one for which each staff decision was made.
     """
 
     id: str
@@ -118,6 +119,7 @@ class SubmissionResult(Struct, frozen=True, kw_only=True):
     teammates: tuple[str, ...] = ()
     folder: str | None = None
     fingerprint: str = ""
+    decided_for: dict[str, str] = {}
     handed_in: datetime | None = None
     checks: tuple[CheckResult, ...]
     findings: tuple[Finding, ...] = ()
@@ -155,6 +157,7 @@ class Results(Struct, frozen=True, kw_only=True):
     published: bool = False
     seed: int = 0
     sandbox: str | None = None
+    decisions_file: str | None = None
     notes: tuple[str, ...] = ()
     submissions: tuple[SubmissionResult, ...]
     similar: tuple[Similar, ...] = ()

@@ -8,7 +8,7 @@ import numpy as np
 
 from reference.errors import FormatError, Problem
 from reference.network import Array, Network, Patterns, Sizes
-from reference.stream import Header, Shape, read_stream
+from reference.stream import Header, Shape, Stream, read_stream
 
 LARGEST_FILE = 64 * 2**20
 
@@ -56,10 +56,14 @@ def parse_weights(data: bytes) -> Network:
     return Network(Sizes(*stream.header), stream.values)
 
 
-def parse_patterns(data: bytes) -> Patterns:
-    (count, inputs, _), values, *_ = read_stream(data, PATTERNS)
-    rows = values.reshape(count, -1)
+def patterns_of(stream: Stream) -> Patterns:
+    count, inputs, _ = stream.header
+    rows = stream.values.reshape(count, -1)
     return Patterns(rows[:, :inputs].copy(), rows[:, inputs:].copy())
+
+
+def parse_patterns(data: bytes) -> Patterns:
+    return patterns_of(read_stream(data, PATTERNS))
 
 
 def read_weights(path: str | os.PathLike[str]) -> Network:

@@ -21,4 +21,5 @@ class Outcome(msgspec.Struct, frozen=True):
     waited_for_input: bool = False
     left_children: bool = False
     seconds: float = 0.0  # by the clock
+    made_no_program: bool = False  # the build had no error, but built something else
     not_found: str | None = None  # a command that a Makefile or script wanted and is not installed

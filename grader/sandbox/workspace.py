@@ -83,7 +83,8 @@ class Workspace:
         message = f"{first.stderr}The build finished, but left no program named {self._product}.\n"
         # An error says more than a build that quietly made something else.
         errors = (o for o in failures.values() if o.status and "No rule to make" not in o.stderr)
-        return first if first.status else next(errors, replace(first, status=1, stderr=message))
+        nothing = replace(first, status=1, stderr=message, made_no_program=True)
+        return first if first.status else next(errors, nothing)
 
     def run(
         self, arguments: Sequence[str], inputs: Mapping[str, bytes], collect: str | None

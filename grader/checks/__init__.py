@@ -1,0 +1,1 @@
+"""Checks turn what was observed into verdicts. They return frozen data and never print."""

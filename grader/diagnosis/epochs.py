@@ -1,0 +1,28 @@
+"""Reads epoch lines as programs really print them."""
+
+import re
+
+_VALUE = (
+    r"rmse[ \t:=\[(]{0,40}(?:np\.float\d\d\()?"
+    r"([-+]?(?:(?:\d{1,320}(?:\.\d{0,99})?|\.\d{1,99})(?:e[-+]?\d{1,4})?|nan|inf))"
+)
+_EPOCH = r"epoch[ \t:=#\[]{0,40}(\d{1,9})(?!\d)"
+# Prose can mention an epoch and an RMSE too, so it counts only where there are no plain lines.
+_PLAIN = rf"(?im)^[^\w\n]{{0,40}}{_EPOCH}[^\w\n]{{0,40}}{_VALUE}"
+_WORDY = rf"(?i){_EPOCH}[^\n]{{0,80}}?{_VALUE}"
+
+
+def epoch_lines(output: str) -> dict[int, str]:
+    """Each epoch's RMSE as it was written. Where an epoch is printed twice, the first counts."""
+    text = re.sub(r"\x1b\[[0-9;]{0,20}[A-Za-z]", "", output.replace("\r", "\n"))
+    lines: dict[int, str] = {}
+    for epoch, word in re.findall(_PLAIN, text, re.ASCII) or re.findall(_WORDY, text, re.ASCII):
+        lines.setdefault(int(epoch), word)
+    return lines
+
+
+def finite_trace(lines: dict[int, str]) -> tuple[list[int], list[float]]:
+    """The epochs, in order, whose RMSE can be drawn, and their values."""
+    pairs = [(epoch, float(word)) for epoch, word in sorted(lines.items())]
+    kept = [(epoch, value) for epoch, value in pairs if 0 <= value < float("inf")]
+    return [epoch for epoch, _ in kept], [value for _, value in kept]

@@ -1,0 +1,43 @@
+"""Runs tests/student.py through the program's checks in this process, with no sandbox."""
+
+import contextlib
+import io
+from functools import cache
+
+import numpy as np
+
+from grader.assignment import load_assignment
+from grader.checks.program import judge
+from grader.diagnosis.examination import Examination
+from grader.sandbox.outcome import Outcome
+from tests import student
+
+_assignment = cache(lambda published: load_assignment(published=published).assignment)
+
+
+def examine(seed=0, published=True, edit=lambda outcome, arguments: outcome, **settings):
+    """The verdicts by check, and the examination. `edit` may tamper with each run's outcome."""
+    starts = iter(range(1000 * seed, 1000 * seed + 1000))
+
+    def runner(arguments, inputs, collect):
+        files = {name: data.decode() for name, data in inputs.items()}
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stderr(err):
+            status = student.main(arguments, files=files, out=out, seed=next(starts), **settings)
+        saved = files[collect].encode() if collect in files else None
+        outcome = Outcome(
+            " ".join(["bp", *arguments]), status, out.getvalue(), err.getvalue(), saved
+        )
+        return edit(outcome, arguments)
+
+    with np.errstate(all="ignore"):
+        exam = Examination(runner, _assignment(published), np.random.default_rng(seed))
+        return judge(exam), exam
+
+
+def codes(verdicts):
+    return {finding.code for verdict in verdicts.values() for finding in verdict.findings}
+
+
+def not_passed(verdicts):
+    return {name: verdict.status for name, verdict in verdicts.items() if verdict.status != "pass"}
