@@ -1,6 +1,7 @@
 from grader.diagnosis.readings import COLUMN_MAJOR
 from grader.reports.gradebook import LeftOut
 from grader.results import Similar
+from tests.pages.looking import words
 from tests.pages.made import HOSTILE, HOSTILE_SHOWN, check, finding, results, student
 
 COLUMNS = check("xor.format", "fail", 1, COLUMN_MAJOR("By columns."))
@@ -20,10 +21,6 @@ CLASS = results(
 
 def listed(page):
     return page.locator("#students tbody th:visible").all_inner_texts()
-
-
-def words(locator):
-    return " ".join(locator.inner_text().split())
 
 
 def test_the_table_sorts_by_keyboard(staff):

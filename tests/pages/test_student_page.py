@@ -8,6 +8,7 @@ import pytest
 
 from grader.reports.pages.student import student_pages
 from grader.results import Adjustment, Band, Curve, Similar, TaskResult, Truth
+from tests.pages.looking import PIXELS, words
 from tests.pages.made import (
     AND,
     BAND,
@@ -22,20 +23,6 @@ from tests.pages.made import (
     results,
     student,
 )
-
-PIXELS = """async ([source, places]) => {
-    const image = new Image();
-    image.src = source;
-    await image.decode();
-    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    canvas.drawImage(image, 0, 0);
-    const at = (x, y) => canvas.getImageData(x * image.width, y * image.height, 1, 1).data;
-    return places.map(([x, y]) => [...at(x, y)]);
-}"""
-
-
-def words(locator):
-    return " ".join(locator.inner_text().split())
 
 
 def test_a_page_is_the_same_whoever_else_is_in_the_class():

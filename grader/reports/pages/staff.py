@@ -40,7 +40,7 @@ def staff_page(results: Results, left_out: Sequence[LeftOut] | None = None) -> s
         spread=summary.spread(present) if present else None,
         checks=summary.statuses_by_check(present),
         mistakes=_mistakes(present),
-        remarks=_by_code([Case(s, "", finding) for s in present for finding in s.findings]),
+        remarks=_remarks(present),
         left_out=left_out,
     )
 
@@ -60,6 +60,19 @@ def _reviews(waiting: Sequence[SubmissionResult]) -> dict[str, list[Case]]:
         own = [Case(student, c.id, finding) for c in in_review for finding in c.findings]
         cases += own or [Case(student, "", finding) for finding in student.findings]
     return _by_code(cases)
+
+
+def _remarks(submissions: Sequence[SubmissionResult]) -> dict[str, list[Case]]:
+    """Findings on whole turn-ins, and notes such as extra credit. The rarest tell the most."""
+    cases = [Case(student, "", finding) for student in submissions for finding in student.findings]
+    cases += [
+        Case(student, check.id, finding)
+        for student in submissions
+        for check in student.checks
+        for finding in check.findings
+        if finding.severity == "note"
+    ]
+    return dict(sorted(_by_code(cases).items(), key=lambda group: len(group[1])))
 
 
 def _by_code(cases: Sequence[Case]) -> dict[str, list[Case]]:

@@ -37,20 +37,28 @@ class Remark(NamedTuple):
     check: CheckResult
     waiting: list[CheckResult]
 
+    @property
+    def only_informs(self) -> bool:
+        check = self.check
+        plain = check.status == "pass" and check.decided is None and not self.waiting
+        return plain and all(finding.severity == "note" for finding in check.findings)
+
 
 def student_pages(results: Results) -> Iterator[str]:
     """A page for each submission, in their order."""
     charts = {task.name: chart.Charts(task.band) for task in results.tasks}
     for submission in results.submissions:
         remarks = _remarks(submission.checks)
+        anchors = {c.id: r.check.id for r in remarks for c in (r.check, *r.waiting)}
         yield render(
             "student.html",
             title=results.title or results.assignment,
             notes=results.notes,
             student=submission,
             groups=_groups(submission.checks),
-            remarks=remarks,
-            anchors={c.id: r.check.id for r in remarks for c in (r.check, *r.waiting)},
+            remarks=[remark for remark in remarks if not remark.only_informs],
+            asides=[remark.check for remark in remarks if remark.only_informs],
+            anchors=anchors,
             tasks=list(_tasks(submission, results.tasks, charts)),
             width=chart.WIDTH,
             height=chart.HEIGHT,
