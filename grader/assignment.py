@@ -91,6 +91,12 @@ class Late(_Table, frozen=True):
             raise ValueError("`percent_per_day` must be from 0 to 100")
 
 
+class AnswerSheet(_Table, frozen=True):
+    """The turn-in is Psych 209's answer sheet, and neither weight files nor a program."""
+
+    file: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+\.[A-Za-z]+\Z")] = "answers.txt"
+
+
 class Assignment(_Table, frozen=True):
     """The assignment file. `points` is keyed by a group of checks, then by the check."""
 
@@ -107,6 +113,11 @@ class Assignment(_Table, frozen=True):
     tasks: Annotated[tuple[Task, ...], Meta(max_length=50)] = field(default=(), name="task")
     program: Program = Program()
     late: Late | None = None
+    sheet: AnswerSheet | None = None
+
+    def __post_init__(self) -> None:
+        if self.sheet and self.tasks:
+            raise ValueError("an assignment has `[sheet]` or `[[task]]`, not both")
 
 
 class Course(Struct, frozen=True):

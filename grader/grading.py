@@ -117,6 +117,8 @@ def _expected(course: Course) -> Expected:
     languages = (*assignment.program.languages, *BUILT_IN)
     names = [task.file for task in assignment.tasks]
     names += (entry for language in languages for entry in language.entries)
+    if assignment.sheet:
+        names = [assignment.sheet.file]
     return Expected(assignment.folder or assignment.name, frozenset(map(str.lower, names)))
 
 

@@ -72,6 +72,10 @@ def _judge_files(
     submission: Submission, course: Course, retrainings: Mapping[str, Retraining]
 ) -> Judged:
     handed_in = TurnIn(submission)
+    if sheet := course.assignment.sheet:
+        from grader.checks.sheet import sheet_verdicts
+
+        return Judged(submission, sheet_verdicts(handed_in, sheet.file), handed_in.fingerprint)
     contents = turnin.Contents(handed_in, course.assignment)
     verdicts = {f"turnin.{name}": check(contents) for name, check in turnin.CHECKS.items()}
     judged = Judged(submission, verdicts, handed_in.fingerprint)

@@ -35,16 +35,21 @@ def rubric_of(course: Course) -> Rubric:
         return {name: Decimal(figure(table.get(name, Decimal(0)))) for name in checks}
 
     tables = dict(assignment.points)
-    groups = {"turnin": worth("points.turnin", tables.pop("turnin", {}), turnin.CHECKS)}
-    shared = worth("points.task", tables.pop("task", {}), task.CHECKS)
-    for each in assignment.tasks:
-        groups[each.name] = worth("task.points", shared | each.points, task.CHECKS)
-    if "program" in tables:
-        from grader.checks import program
+    if assignment.sheet:
+        from grader.checks.sheet import GROUPS
 
-        groups["program"] = worth("points.program", tables.pop("program"), program.CHECKS)
+        groups = {g: worth(f"points.{g}", tables.pop(g, {}), GROUPS[g]) for g in GROUPS}
+    else:
+        groups = {"turnin": worth("points.turnin", tables.pop("turnin", {}), turnin.CHECKS)}
+        shared = worth("points.task", tables.pop("task", {}), task.CHECKS)
+        for each in assignment.tasks:
+            groups[each.name] = worth("task.points", shared | each.points, task.CHECKS)
+        if "program" in tables:
+            from grader.checks import program
+
+            groups["program"] = worth("points.program", tables.pop("program"), program.CHECKS)
     for name in tables:
-        known = "turnin, task, program"
+        known = ", ".join(groups) if assignment.sheet else "turnin, task, program"
         raise GraderError(f"{course.path}: unknown key `{name}` in `points`. Use: {known}.")
     rubric = {f"{g}.{name}": value for g, table in groups.items() for name, value in table.items()}
     if not any(rubric.values()):

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
-from grader.assignment import load_assignment
+from grader.assignment import Course, load_assignment
+from grader.errors import GraderError
 from grader.handout.files import write_new
+from grader.handout.kit import assignment_files
 from grader.handout.programming import KIT_FOLDER, STARTERS, course_folder
 
 
@@ -34,14 +36,34 @@ def command(folder: Path, assignment: str, language: str, install: str | None) -
     """Write an editable assignment and a starter repository.
 
     DIR gets the assignment file, marked as published, its patterns, an addendum for students,
-    and starter/. Nothing is overwritten.
+    and starter/. For psych209 it gets the assignment file, the key, and the blank answer sheet
+    in students/. Nothing is overwritten.
     """
-    click.echo(_programming(folder, assignment, language, install))
-
-
-def _programming(folder: Path, assignment: str, language: str, install: str | None) -> str:
-    """Writes the folder, and returns what to do next."""
     course = load_assignment(assignment, published=True)
+    if course.assignment.sheet is None:
+        click.echo(_programming(folder, course, language, install))
+    elif install:
+        raise GraderError("--install is for a starter repository, and an answer sheet has none.")
+    else:
+        click.echo(_answer_sheet(folder, course, course.assignment.sheet.file))
+
+
+def _answer_sheet(folder: Path, course: Course, name: str) -> str:
+    """Writes the folder, and returns what to do next."""
+    from grader.psych209.form import form
+
+    sheets = {f"students/{name}": form().encode(), "key.txt": form(key=True).encode()}
+    write_new(folder, assignment_files(course) | sheets)
+    file, students = folder / f"{course.assignment.name}.toml", folder / "students"
+    return (
+        f"Wrote {file}. Grade with: grade PATH --assignment {file}\n"
+        f"Hand out {students / name}, and keep {folder / 'key.txt'} for staff.\n"
+        f"To hand out the viewer too: bp --preset psych209 --view {students / 'xor.html'}"
+    )
+
+
+def _programming(folder: Path, course: Course, language: str, install: str | None) -> str:
+    """Writes the folder, and returns what to do next."""
     write_new(folder, course_folder(course, language, install))
     file, starter = folder / f"{course.assignment.name}.toml", folder / "starter"
     lines = [
