@@ -10,6 +10,7 @@ import tomlkit
 from grader.assignment import Assignment, Course
 from grader.errors import GraderError
 from grader.handout.files import Files, render
+from grader.rubric import rubric_of
 from grader.sandbox.languages import BUILT_IN, Language
 from reference.stream import decode
 
@@ -47,7 +48,7 @@ def kit(course: Course, install: str | None) -> Files:
     """With no URL in `install`, install.sh takes the wheel that lies beside it."""
     url = _url(install) if install and re.match(r"[\w+]+://|git@", install) else None
     wheel = _wheel(Path(install)) if install and not url else {}
-    runs_programs = "program" in course.assignment.points
+    runs_programs = "program.runs" in rubric_of(course)  # also refuses a misspelt check now
     toolchains = [
         _toolchain(language)
         for language in languages(course.assignment)
@@ -57,9 +58,8 @@ def kit(course: Course, install: str | None) -> Files:
     return assignment_files(course) | wheel | {"install.sh": script}
 
 
-def languages(assignment: Assignment) -> list[Language]:
-    """The built-in ones and the assignment's own, which replace any of the same name."""
-    return list({each.name: each for each in (*BUILT_IN, *assignment.program.languages)}.values())
+def languages(assignment: Assignment) -> tuple[Language, ...]:
+    return (*assignment.program.languages, *BUILT_IN)
 
 
 def _toolchain(language: Language) -> _Toolchain:

@@ -24,6 +24,11 @@ def repository_path(submission: SubmissionResult, finding: Finding) -> str | Non
     return printable(PurePath(submission.folder, finding.file).as_posix())
 
 
+def dearest_first(submission: SubmissionResult) -> list[CheckResult]:
+    """The checks by the points not earned, so that a limit on length cuts the least."""
+    return sorted(submission.checks, key=lambda check: check.score - check.max_score)
+
+
 def points(check: CheckResult) -> str:
     """As in `3.5/7` or `0/16, 16 pending`."""
     text = f"{figure(check.score)}/{figure(check.max_score)}"

@@ -22,7 +22,9 @@ class Machine:
         for folder in (self.bin, libraries):
             folder.mkdir()
         for path in Path(sysconfig.get_path("purelib")).iterdir():
-            if not path.name.startswith(OURS):
+            if path.name.startswith("numpy"):  # programs use it, and the sandbox follows no link
+                shutil.copytree(path, libraries / path.name, ignore=shutil.ignore_patterns("tests"))
+            elif not path.name.startswith(OURS):
                 (libraries / path.name).symlink_to(path)
         self.program("python3", f'exec "{sys.executable}" "$@"')
         self.program("sudo", 'exec "$@"')

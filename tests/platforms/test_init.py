@@ -43,7 +43,8 @@ def test_an_instructors_own_file_is_published_and_its_patterns_are_gathered(tmp_
     shutil.copy(FIXTURES / "xor.pat", tmp_path / "their data.txt")
     (tmp_path / "own").mkdir()
     own = tmp_path / "own" / "Lab 1.toml"
-    text = 'name = "lab"\r\n[[task]]\r\nname = "odd"\r\npatterns = "../their data.txt" # mine\r\n'
+    text = 'name = "lab"\r\npoints.task.format = 1\r\n'
+    text += '[[task]]\r\nname = "odd"\r\npatterns = "../their data.txt" # mine\r\n'
     own.write_bytes(text.encode("utf-16"))
     init(tmp_path / "new", "--assignment", own)
     before, after = load_assignment(own), load_assignment(tmp_path / "new" / "lab.toml")
@@ -75,6 +76,12 @@ def test_nothing_is_overwritten_and_an_edited_assignment_can_be_rendered_again(t
     (tmp_path / "addendum.md").unlink()
     init(tmp_path, "--assignment", file)
     assert "--hidden" in (tmp_path / "starter" / "bp.py").read_text("utf-8")
+
+
+def test_an_assignment_that_could_not_be_graded_is_refused(tmp_path):
+    (tmp_path / "lab.toml").write_text('name = "lab"\npoints.turnin.read_me = 1\n')
+    with pytest.raises(GraderError, match="unknown key `read_me`"):
+        init(tmp_path / "new", "--assignment", tmp_path / "lab.toml")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,14 @@ from typing import TextIO
 
 from grader.errors import GraderError
 from grader.findings import Finding
-from grader.reports.feedback import finding_lines, points, remarks, repository_path, standing
+from grader.reports.feedback import (
+    dearest_first,
+    finding_lines,
+    points,
+    remarks,
+    repository_path,
+    standing,
+)
 from grader.reports.formats import markdown
 from grader.reports.text import printable
 from grader.results import Results, SubmissionResult
@@ -39,7 +46,7 @@ def write(results: Results, stream: TextIO) -> None:
         who = f"{printable(submission.id)}: " if results.mode == "class" else ""
         lines = [standing(submission), *remarks(submission), *map(printable, results.notes)]
         say("notice", lines, f"{who}{results.assignment}")
-        for subject, finding in _dearest_first(submission):
+        for subject, finding in _findings(submission):
             file = repository_path(submission, finding)
             line = finding.line if file else None
             column = finding.column if line else None
@@ -50,10 +57,13 @@ def write(results: Results, stream: TextIO) -> None:
         _append_summary(results, summary)
 
 
-def _dearest_first(submission: SubmissionResult) -> Iterator[tuple[str, Finding]]:
+def _findings(submission: SubmissionResult) -> Iterator[tuple[str, Finding]]:
+    """Each with its subject. Notes on a check that passed are left to the summary."""
     yield from (("the turn-in", finding) for finding in submission.findings)
-    for check in sorted(submission.checks, key=lambda check: check.score - check.max_score):
-        yield from ((f"{check.id} ({points(check)})", finding) for finding in check.findings)
+    for check in dearest_first(submission):
+        for finding in check.findings:
+            if check.status != "pass" or finding.severity != "note":
+                yield f"{check.id} ({points(check)})", finding
 
 
 def _annotation(level: str, lines: list[str], properties: dict[str, str | int | None]) -> str:

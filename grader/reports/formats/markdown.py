@@ -6,7 +6,7 @@ Text that we did not write stands only in code, where nothing is a tag, a link o
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from grader.reports.feedback import check_lines, overview, points
+from grader.reports.feedback import check_lines, dearest_first, overview, points
 from grader.reports.summary import faults
 from grader.reports.text import mark, printable
 from grader.results import Results, SubmissionResult
@@ -34,7 +34,7 @@ def _submission(results: Results, submission: SubmissionResult) -> Iterator[str]
     yield from _block(overview(results, submission))
     rows = ((_code(check.id), check.status, points(check)) for check in submission.checks)
     yield from _table(("Check", "Status", "Points"), rows)
-    for check in submission.checks:
+    for check in dearest_first(submission):
         if said := check_lines(check):
             yield from (f"### {_code(check.id)}: {check.status}, {points(check)}", "")
             yield from _block(said)
