@@ -40,7 +40,7 @@ def command(file: Path, assignment: str, published: bool, install: str) -> None:
     course = load_assignment(assignment, published=published)
     write_new(file.parent, {file.name: autograder_zip(course, install)})
     click.echo(f"Wrote {file}. Upload it under Configure Autograder.")
-    if not course.assignment.published:
+    if not (course.assignment.published or course.assignment.sheet):
         click.echo(
             "The assignment is not marked as published, so work that misses its TC patterns or "
             "its program contract will await review."
