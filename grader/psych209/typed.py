@@ -43,7 +43,9 @@ class Typed(NamedTuple):
         # PDPyFlow works in single precision, so its sixth digit can differ from ours.
         slack = min(2e-6, 1e-4 * abs(truth))
         short_by = abs(truth) - abs(self.value)
-        return self.value * truth > 0 and -self.unit / 2 - slack <= short_by < self.unit + slack
+        rounded = abs(short_by) <= self.unit / 2 + slack
+        cut_off = 0 <= round(short_by / self.unit, 6) < 1 if self.unit else False
+        return self.value * truth > 0 and (rounded or cut_off)
 
 
 def _typed(found: re.Match[str]) -> Typed:
