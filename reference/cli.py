@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from os.path import realpath
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -146,7 +147,7 @@ def _check_outputs(outputs: job.Outputs, given: dict[str, Any]) -> None:
         kinds = [
             kind
             for kind, paths in holders.items()
-            if any(path and path.resolve() == output.resolve() for path in paths)
+            if any(path and realpath(path) == realpath(output) for path in paths)
         ]
         if len(kinds) > 1 and not output.is_char_device():
             raise click.UsageError(plain(f"{output} cannot be both the {' and the '.join(kinds)}."))

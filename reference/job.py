@@ -1,6 +1,7 @@
 """One run of `bp`: train, print, and save what was asked for however the training ends."""
 
 import contextlib
+import shlex
 import signal
 import threading
 import time
@@ -52,7 +53,7 @@ def run(
         console.flush()
         unsaved = _save(training, outputs, console, digits)
         if interrupted or (unsaved and training.epoch > first_epoch):
-            _rescue(training, None if outputs.log in unsaved else outputs.log, console)
+            _rescue(training, outputs, None if outputs.log in unsaved else outputs.log, console)
     if console.fault and not isinstance(console.fault, BrokenPipeError):
         console.note(f"Error: cannot write to standard output: {console.fault.strerror}.")
         return FAILED
@@ -121,7 +122,7 @@ def _save(training: Training, outputs: Outputs, console: Console, digits: int) -
     return unsaved
 
 
-def _rescue(training: Training, log: Path | None, console: Console) -> None:
+def _rescue(training: Training, outputs: Outputs, log: Path | None, console: Console) -> None:
     """Say where the run's log is, and write one if there is none."""
     import tempfile
 
@@ -131,4 +132,6 @@ def _rescue(training: Training, log: Path | None, console: Console) -> None:
                 write_log(path := next_log(folder), training)
                 log = path
     if log:
-        console.note(f"The run is saved. To go on: bp --resume {log}")
+        options = {"--resume": log, "--log": log, "-o": outputs.weights, "--view": outputs.page}
+        words = (f"{option} {shlex.quote(str(path))}" for option, path in options.items() if path)
+        console.note(f"The run is saved. To go on: bp {' '.join(words)}")

@@ -22,6 +22,8 @@ def replace_file(path: Path, data: bytes) -> None:
     partial = target.with_name(f".bp-{os.getpid()}.partial")
     try:
         partial.write_bytes(data)
+        if target.exists():
+            partial.chmod(target.stat().st_mode)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

@@ -189,7 +189,7 @@ def test_ctrl_c_saves_a_run_that_goes_on_exactly():
         first = process.stdout.readline()
         process.send_signal(signal.SIGINT)
         done = len((first + process.stdout.read()).splitlines())
-        assert "bp --resume bp-log-1.json" in process.stderr.read()
+        assert "--resume bp-log-1.json --log bp-log-1.json -o end.wts" in process.stderr.read()
     assert process.returncode == 130
     assert read_weights("end.wts").sizes == (2, 2, 1)
     resumed = trace(bp("--resume", "bp-log-1.json", "-e", 1, "--digits", 17))
