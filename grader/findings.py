@@ -36,11 +36,17 @@ class Finding(Struct, frozen=True):
 
 
 class Code:
-    """A kind of finding. Its one text feeds `grade explain` and the docs; call it to report one."""
+    """A kind of finding. Its one text feeds `grade explain` and the docs; call it to report one.
+
+    With `holds_mark`, a turn-in's mark is not final until staff have made a decision on it.
+    """
 
     declared: ClassVar[dict[str, Code]] = {}
 
-    def __init__(self, name: str, severity: Severity, meaning: str, hint: str) -> None:
+    def __init__(
+        self, name: str, severity: Severity, meaning: str, hint: str, *, holds_mark: bool = False
+    ) -> None:
+        self.holds_mark = holds_mark
         self.name = name
         self.severity = severity
         self.meaning = meaning

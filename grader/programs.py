@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 import reference
 from grader import cache
@@ -151,15 +152,15 @@ class Programs:
                 if not built.status and not built.exceeded:
                     # Storing the answer to a probe changes the files, and so the probe.
                     seed = int(digest((str(self._seed).encode(), turnin.fingerprint.encode())), 16)
-                    return self._examine(
-                        Examination(w.run, assignment, np.random.default_rng(seed))
-                    )
+                    exam = Examination(w.run, assignment, np.random.default_rng(seed))
+                    return self._examine(exam, None if job.language else entry.file)
                 failures.append(unbuilt(built, entry, assignment))
         # A doubt about one way to build outweighs a failure of another.
         return waiting(min(failures, key=lambda verdict: verdict.status != "review"))
 
-    def _examine(self, exam: Examination) -> ProgramResult:
-        verdicts, program = judge(exam), exam.assignment.program
+    def _examine(self, exam: Examination, source: str | None) -> ProgramResult:
+        verdicts = {name: _about(source, verdict) for name, verdict in judge(exam).items()}
+        program = exam.assignment.program
         task = next((t for t in exam.assignment.tasks if t.name == program.trace_task), None)
         if not task or verdicts["runs"].status != "pass":
             return ProgramResult(verdicts)
@@ -172,6 +173,11 @@ class Programs:
             return ProgramResult(verdicts)
         note = TRACE(f"from a reference start, your program {retraining.compare(*trace)}")
         return ProgramResult(verdicts, (curve("your program", *trace), note))
+
+
+def _about(source: str | None, verdict: Verdict) -> Verdict:
+    """Ties a program's findings to its entry file, for a CI service to annotate."""
+    return replace(verdict, findings=tuple(replace(f, file=source) for f in verdict.findings))
 
 
 def _is_lasting(result: ProgramResult) -> bool:

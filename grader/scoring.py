@@ -61,7 +61,8 @@ def score(
 
     earned = sum([check.score for check in checks.values()], NOTHING)
     pending = sum([check.pending for check in checks.values()], NOTHING)
-    final = not pending
+    is_held = not decisions and any(Code.declared[f.code].holds_mark for f in findings)
+    final = not pending and not is_held
     if late and handed_in:
         adjustments += _late_penalty(late, extension or late.deadline, handed_in, earned)
     elif late and submission.marked_late and not extension:

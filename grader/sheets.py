@@ -91,9 +91,11 @@ def _read_text(path: Path) -> str:
     if data.startswith(_WORKBOOKS):
         raise GraderError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
     # A list of names looks messy beside prose, so no reading is rejected for that.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    # Almost any bytes are valid Windows-1252, and almost none are valid Unicode by chance.
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise GraderError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV.")
     return str(match)

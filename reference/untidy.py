@@ -139,6 +139,7 @@ def _refuse(text: str, reading: _Reading, shape: Shape) -> NoReturn:
 
     def not_a_number(offset: int) -> FormatError:
         offset = len(text) - len(text[offset:].lstrip())
+        offset -= text[offset - 1 : offset] == "["  # as Java prints an array
         word = text[offset : offset + 40].split()[0]
         return FormatError(Problem.at(text, offset, "not-a-number", f"{word!r} is not a number."))
 

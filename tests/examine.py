@@ -15,8 +15,8 @@ from tests import student
 _assignment = cache(lambda published: load_assignment(published=published).assignment)
 
 
-def examine(seed=0, published=True, edit=lambda outcome, arguments: outcome, **settings):
-    """The verdicts by check, and the examination. `edit` may tamper with each run's outcome."""
+def examination(seed=0, published=True, edit=lambda outcome, arguments: outcome, **settings):
+    """The student, ready to be examined. `edit` may tamper with each run's outcome."""
     starts = iter(range(1000 * seed, 1000 * seed + 1000))
 
     def runner(arguments, inputs, collect):
@@ -30,9 +30,13 @@ def examine(seed=0, published=True, edit=lambda outcome, arguments: outcome, **s
         )
         return edit(outcome, arguments)
 
+    return Examination(runner, _assignment(published), np.random.default_rng(seed))
+
+
+def examine(*arguments, **settings):
+    """The verdicts by check."""
     with np.errstate(all="ignore"):
-        exam = Examination(runner, _assignment(published), np.random.default_rng(seed))
-        return judge(exam), exam
+        return judge(examination(*arguments, **settings))
 
 
 def codes(verdicts):

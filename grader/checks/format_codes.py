@@ -7,7 +7,7 @@ _PLAIN = "Write only numbers, with spaces or line breaks between them, as printf
 _LAYOUT = "After the three sizes come hidden + output biases, then W1 and W2."
 _STILL_READ = "Another student's fscanf would stop there. The network is still read and judged."
 
-for _name, _meaning, _hint in (
+_TEXTS = (
     ("separators", f"Commas or other marks stand between the numbers. {_STILL_READ}", _PLAIN),
     (
         "decimal-comma",
@@ -42,10 +42,10 @@ for _name, _meaning, _hint in (
         "The file is far larger than any network for this homework.",
         "Save the weights once, at the end of training.",
     ),
-):
-    Code(_name, "error", _meaning, _hint)
+)
+FORMAT_CODES = {name: Code(name, "error", meaning, hint) for name, meaning, hint in _TEXTS}
 
 
 def finding_of(problem: Problem, file: str | None) -> Finding:
     code, message, line, column, excerpt = problem
-    return Code.declared[code](message, file=file, line=line, column=column, excerpt=excerpt)
+    return FORMAT_CODES[code](message, file=file, line=line, column=column, excerpt=excerpt)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.checks.format_codes import finding_of
+from grader.checks.format_codes import FORMAT_CODES
 from grader.checks.outcomes import excerpt, missing_library, trouble
 from grader.checks.task import LOW_PRECISION
 from grader.checks.verdict import Group, Verdict, blocked, failed, passed, review
@@ -375,8 +375,8 @@ def _saving_faults(exam: Examination) -> Iterator[Finding]:
         seen = exam.main.seen
     problems = (seen.problem, *(seen.stream.flaws if seen.stream else ()))
     for problem in filter(None, problems):
-        message = f"In the file that it saved: {problem.message}"
-        yield finding_of(problem._replace(message=message), None)
+        message = f"In the file that it saved, {problem}"
+        yield _report(FORMAT_CODES[problem.code], message, seen, *filter(None, [problem.excerpt]))
     if not seen.stream or not seen.saved:
         held = f"a header of {seen.stream.header}" if seen.stream else "no readable file"
         yield _report(NOT_SAVED, f"`{seen.outcome.command}` left {held}.", seen)

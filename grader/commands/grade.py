@@ -102,6 +102,8 @@ def command(
         raise click.UsageError("--gradebook needs --out, where upload.csv is written.")
     if (column or scale) and not gradebook:
         raise click.UsageError("--column and --scale need --gradebook.")
+    if scale and no_run:
+        raise click.UsageError("--scale with --no-run would give points for programs never run.")
     outputs = [*targets, *filter(None, (out, gradebook))]
     options = Options(
         run=not no_run, sandbox=not no_sandbox, outputs=outputs, progress=track, **settings

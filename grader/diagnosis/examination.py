@@ -107,12 +107,12 @@ class Examination:
         """The simplest come first."""
         rules = self._rules()
         yield from rules
-        seconds = _failing("rmse") + _failing("shuffles")
-        yield from (rule.plus(second) for rule, second in product(rules, seconds))
-        yield from (CORRECT.plus(*two) for two in product(_failing("rmse"), _failing("shuffles")))
-        for reading in READINGS[1:]:
-            if reading.ddof is None and reading.targets != "sign":
-                yield from (Hypothesis(reading).plus(m) for m in _failing("algorithm"))
+        printing, ordering = _failing("rmse"), _failing("shuffles")
+        likely = [rule for rule in rules if rule.reading.is_likely]
+        yield from (rule.plus(second) for rule, second in product(likely, printing + ordering))
+        yield from (CORRECT.plus(*two) for two in product(printing, ordering))
+        readings = (Hypothesis(reading) for reading in READINGS[1:] if reading.is_likely)
+        yield from (rule.plus(m) for rule, m in product(readings, _failing("algorithm")))
 
     def _by_weights(self) -> Diagnosis | None:
         found = _nearest(self.short, self._rules()) if self.main.seen.saved else None

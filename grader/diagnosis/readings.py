@@ -94,6 +94,11 @@ class Reading(NamedTuple):
         words += ["sample deviation"] * bool(self.ddof)
         return ", ".join(words) or "as written"
 
+    @property
+    def is_likely(self) -> bool:
+        """Common enough to be worth trying together with each mistake."""
+        return self.ddof is None and self.targets == ("scaled" if TANH in self.codes else "")
+
     def network(self, file: Network) -> Network:
         return Network(file.sizes, LAYOUTS[self.layout](file)) if self.layout else file
 

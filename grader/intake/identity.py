@@ -23,6 +23,7 @@ DUPLICATE_ID = Code(
     "warning",
     "Several turn-ins have one student's id. Each was graded by itself and has its own row.",
     "Staff decide which one counts, and remove or rename the others.",
+    holds_mark=True,
 )
 NOT_ON_ROSTER = Code(
     "not-on-roster",

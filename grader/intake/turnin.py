@@ -23,8 +23,10 @@ NESTED_FOLDER = Code(
 SEVERAL_TURN_INS = Code(
     "several-turn-ins",
     "warning",
-    "More than one folder or archive could be the turn-in. Only the most complete was graded.",
+    "More than one folder or archive could be the turn-in. Only the most complete was graded,"
+    " and the mark is not final until the decisions file has an entry for the student.",
     "Keep one copy. If these are different students, grade the folder that holds them as a class.",
+    holds_mark=True,
 )
 OUTSIDE_TURN_IN = Code(
     "outside-turn-in",

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from grader.sandbox import seccomp
 from grader.sandbox.account import SWITCHING_POWERS, as_stranger
+from grader.sandbox.environment import ABSENT
 from grader.sandbox.jail import Jail, Process
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.toolchain import locate
-from grader.sandbox.view import View
+from grader.sandbox.view import OUR_PACKAGES, View
 
 
 class Bubblewrap(Jail):
@@ -64,6 +65,8 @@ class Bubblewrap(Jail):
             elif path.is_dir():
                 flags += ["--tmpfs", path]
                 read_only.append(path)
+                if path.name in OUR_PACKAGES:  # Python would import an empty folder.
+                    flags += ["--symlink", self.scratch.bin / ABSENT, path / "__init__.py"]
             elif path.exists():
                 flags += ["--ro-bind", "/dev/null", path]
         for link in self._view.links:

@@ -11,6 +11,7 @@ from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import Scratch, write
 from grader.sandbox.toolchain import PYTHON_NAMES, numpy_folder
 
+ABSENT = "absent.py"  # stands in for a package that is hidden
 _FIXED = {
     "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
     "TZ": "UTC",
@@ -46,6 +47,7 @@ def furnish(scratch: Scratch, tools: Mapping[str, Path], limits: Limits) -> dict
 
     for name in PYTHON_NAMES:  # through a link, Python would not find its virtual environment
         write(scratch.bin / name, f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode())
+    write(scratch.bin / ABSENT, b'raise ModuleNotFoundError(f"No module named {__name__!r}")\n')
     for name, tool in tools.items():
         (scratch.bin / Path(name).name).symlink_to(tool.resolve())
     beside_tools = dict.fromkeys(str(tool.resolve().parent) for tool in tools.values())

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.sandbox.toolchain import SYSTEM, numpy_folder
 
-_OUR_PACKAGES = ("grader", "reference")
+OUR_PACKAGES = ("grader", "reference")
 _SETTINGS = ("alternatives", "ld.so.cache")
 _TOOL_SETTINGS = ("java*", "crypto-policies", "octave*", "fonts")
 _CLONES = (Path("/usr/src"), Path("/usr/local/src"))  # where images keep what they were built from
@@ -82,7 +82,7 @@ def _our_code(prefixes: set[Path]) -> Iterator[Path]:
     folders = set(site_folders())
     for prefix in (*prefixes, Path("/usr"), Path("/usr/local")):
         folders.update(prefix.glob("lib*/python3*/*-packages"))
-    for name in _OUR_PACKAGES:
+    for name in OUR_PACKAGES:
         yield from (folder / name for folder in folders if (folder / name).exists())
         spec = find_spec(name)
         for package in map(Path, (spec and spec.submodule_search_locations) or ()):

@@ -33,6 +33,12 @@ def test_one_short_name_keeps_its_letters(name, encoding, read):
     assert read(f"id,name\n1,{name}".encode(encoding)).rows == [["1", name]]
 
 
+@pytest.mark.parametrize("name", ["沪烈", "Николай", "محمد", "Nguyễn"])
+def test_utf_8_is_never_taken_for_windows_1252(name, read):
+    rows = [["1", name], *([str(id), "Marta Quill"] for id in range(2, 30))]
+    assert read("\n".join(map(",".join, [["id", "name"], *rows])).encode()).rows == rows
+
+
 def test_rows_are_as_long_as_the_header(read):
     sheet = read(b'Name\n ID ,Name\n1\n\n2,"two\nlines",,\n3,c\n')
     assert (sheet.above, sheet.rows) == ([["Name"]], [["1", ""], ["2", "two\nlines"], ["3", "c"]])

@@ -112,7 +112,7 @@ def test_numpy_is_offered_and_our_packages_are_not(box):
     attempts = [
         "import numpy",
         "import grader.sandbox.limits",
-        "import reference; open(reference.__path__[0] + '/__init__.py')",
+        "import reference",
         f"open({grader.__file__!r})",
     ]
     assert box.allowed(attempts) == ["import numpy"]

@@ -25,8 +25,8 @@ def write(results: Results, stream: TextIO) -> None:
 
 def _row(submission: SubmissionResult) -> dict[str, str]:
     row = {
-        "id": _text(submission.id),
-        "name": _text(submission.name),
+        "id": as_text(submission.id),
+        "name": as_text(submission.name),
         "status": "absent" if submission.absent else submission.status,
         "final": "yes" if submission.final else "no",
         "score": figure(submission.score) if submission.final else "",
@@ -48,5 +48,5 @@ def _points(check: CheckResult) -> str:
     return f"{earned}{figure(check.pending)} pending"
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     return _FORMULA.sub(r"\1'", printable(text))

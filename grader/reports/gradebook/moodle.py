@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.reports.formats.csv import _text as as_text
+from grader.reports.formats.csv import as_text
 from grader.reports.gradebook.book import Entry, Gradebook, number
 from grader.sheets import Sheet
 

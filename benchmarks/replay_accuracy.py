@@ -1,0 +1,79 @@
+"""How often replay passes right programs, fails wrong ones, and names the mistake.
+
+    python -m benchmarks.replay_accuracy [SEEDS]
+
+The programs are tests/student.py, which shares no code with the reference.
+"""
+
+import random
+import sys
+from collections import Counter
+
+import numpy as np
+
+from grader.checks.program import CHECKS
+from tests import student
+from tests.examine import codes, examination, not_passed
+
+NUMBERS = [
+    {"float32": float32, "error_format": error_format}
+    for float32 in (False, True)
+    for error_format in ("%g", "%.4f")
+]
+ORDER = ["never-shuffles", "shuffles-once", "samples-with-replacement"]
+PRINTING = [code for code in (*student.LISTED, *student.VARIANTS) if code.startswith("rmse")]
+START = ["same-start-weights", "start-weights-ignored"]
+LEARNING = [code for code in student.LISTED if code not in (*ORDER, *PRINTING, *START)]
+
+
+def verdicts(seed, mistakes, names):
+    """Each seed takes the next kind of arithmetic and of printing."""
+    exam = examination(seed, mistakes=mistakes, **NUMBERS[seed % len(NUMBERS)])
+    with np.errstate(all="ignore"):
+        return {name: CHECKS[name](exam) for name in names}
+
+
+def outcome(seed, mistakes):
+    # `learns` takes most of the time, and owns only one mistake.
+    names = [n for n in CHECKS if n != "learns" or mistakes in ([], ["same-start-weights"])]
+    seen = verdicts(seed, mistakes, names)
+    wanted = {code.partition(":")[0] for code in mistakes}
+    if wanted <= {"rmse-root"}:
+        return "passed" if not not_passed(seen) and codes(seen) == wanted else "FALSE FAIL"
+    if not not_passed(seen):
+        return "FALSE PASS"
+    if not wanted <= set(student.LISTED):
+        return "failed with no guess" if codes(seen) == {"wrong-arithmetic"} else "WRONG NAME"
+    if codes(seen) == wanted:
+        return "named"
+    return "WRONG NAME" if (codes(seen) - wanted) & set(student.LISTED) else "not named exactly"
+
+
+def pair(seed):
+    rng = random.Random(seed)
+    learning = rng.choice(LEARNING)
+    # An update once an epoch leaves no sign of the order, or of when the error was measured.
+    hidden = ("never-shuffles", "shuffles-once", "rmse-after-update") * (learning == "batch-update")
+    return [learning, rng.choice([code for code in ORDER + PRINTING if code not in hidden])]
+
+
+def main(seeds):
+    groups = {
+        "correct": lambda seed: [[]],
+        "listed": lambda seed: [[code] for code in (*student.LISTED, *student.VARIANTS)],
+        "two at once": lambda seed: [pair(seed)],
+        "unlisted": lambda seed: [[code] for code in student.UNLISTED[:10]],
+        "invented trace": lambda seed: [["stored-trace"], ["made-up-trace"]],
+    }
+    for name, cases in groups.items():
+        counts, odd = Counter(), Counter()
+        for seed in range(seeds):
+            for mistakes in cases(seed):
+                counts[result := outcome(seed, mistakes)] += 1
+                if result not in ("passed", "named", "failed with no guess"):
+                    odd[f"{'+'.join(mistakes)} (seed {seed}): {result}"] += 1
+        print(f"{name}: {dict(counts)}", *list(odd)[:40], sep="\n  ", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
