@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint generated benchmark wheel
+.PHONY: demo test lint generated benchmark
 
 demo: $(VENV)/.with-core
 	$(BIN)/grade submissions
@@ -23,12 +23,10 @@ benchmark: $(VENV)/.with-benchmark
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.training
 
-wheel: $(VENV)/.with-core
-	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
-
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.with-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter-out core,$*),[$*])"
+	$(BIN)/python -m compileall -q grader reference
 	touch $@

@@ -5,6 +5,7 @@
 Commands that are compared run in turns, as fresh processes, and each figure is a median.
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -71,7 +72,8 @@ def compare(title, rounds, commands, **settings):
     print(f"\n{title}")
     first = next(iter(medians.values()))
     for name, median in medians.items():
-        print(f"  {name:<28}{median:8.3f} s {median / first:7.2f}x  ({first / median:.1f}x faster)")
+        ratio = f"{median / first:6.2f}x" if median >= first else f"{first / median:6.1f}x faster"
+        print(f"  {name:<28}{median:8.3f} s {ratio}")
     sys.stdout.flush()
 
 
@@ -100,11 +102,9 @@ def classes():
         grade = [GRADE, folder, "--no-run"]
         packed = path(f"packed{count}")
         packed.mkdir()
-        canvas, _ = next(pack for name, pack in PACKINGS.items() if "canvas" in name.lower())(
-            read_class(folder), packed
-        )
+        canvas, _ = PACKINGS["canvas-zipped"](read_class(folder), packed)
         commands = {"pytest baseline": [*PYTEST, "benchmarks/baseline.py"]}
-        for name in set(FORMATS) - {"gradescope", "classroom50"}:  # Those hold one turn-in.
+        for name in sorted(set(FORMATS) - {"gradescope", "classroom50"}):  # Those hold one.
             commands[name] = [*grade, "--format", name]
         commands["table, from a Canvas zip"] = [GRADE, canvas, "--no-run"]
         commands["table and --out"] = [*grade, "--out", path("out")]
@@ -124,8 +124,10 @@ def programs():
     bare = shutil.copytree(folder / "s0001" / "hw5", path("bare"))
     xor = f"./bp -p {ROOT}/fixtures/xor.pat -H 2 -o end.wts -e"
     runs = "; ".join(f"{xor} {epochs}" for epochs in (0, 8, 2, 1, 600, 3000))
-    script = ["sh", "-c", f"cd {bare}; gcc -fcommon -o bp bp.c -lm; {runs}"]
-    own = statistics.median(seconds(script) for _ in range(21))
+    loop = f"for i in $(seq 30); do gcc -fcommon -o bp ../bp.c -lm; {runs}; done"
+    # On every core at once, as under the grader: cores that share hardware slow each other down.
+    script = f"for n in $(seq {cores}); do (mkdir {bare}/$n; cd {bare}/$n; {loop}) & done; wait"
+    own = seconds(["sh", "-c", script]) / 30
     each = wall * cores / 300
     print(f"\n300 C programs, first run: {wall:.1f} s, {busy / wall / cores:.0%} of {cores} cores")
     print(f"  {each * 1000:.0f} ms of a core a student, of which the build and the runs take")
@@ -135,6 +137,8 @@ def programs():
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (one, classes, programs)}
+    for package in ("grader", "reference"):  # as an installer would
+        compileall.compile_dir(ROOT / package, quiet=1)
     with WORK:
         for name in sys.argv[1:] or sections:
             sections[name]()

@@ -1,6 +1,6 @@
 """Time `bp` beside scikit-learn's MLPClassifier, per pattern presented.
 
-    python benchmarks/training.py [PATTERN_FILE...]
+    python -m benchmarks.training [PATTERN_FILE...]
 
 Both train the same sizes with sigmoid units, batch size 1, momentum and a fresh order each epoch.
 `bp` is timed as the whole command inside this process: it reads the file and prints every epoch.

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -20,7 +21,6 @@ def run(arguments: Sequence[str]) -> int:
         name, *arguments = arguments
         program += f" {name}"
     command: click.Command = load("grader.commands", name).command
-    gc.enable()
     try:
         status = command.main(list(arguments), program, standalone_mode=False)
     except click.ClickException as error:
@@ -37,14 +37,15 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     # Our matrices are tiny: BLAS threads would only cost time to start, and fight the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()  # Importing makes many objects and no garbage.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)  # We make many objects that last, and hardly any cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = run(sys.argv[1:])
-    gc.freeze()  # Nor is there any point in collecting at exit.
-    sys.exit(status)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # a closed pipe, as after `| head`
+            stream.flush()
+    os._exit(status)  # Every file is closed by now, and freeing each object takes a while.
 
 
 if __name__ == "__main__":

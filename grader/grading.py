@@ -16,6 +16,7 @@ from grader.cache import cache_folder
 from grader.diagnosis.bands import Retraining
 from grader.diagnosis.similarity import Networks, find_similar
 from grader.diagnosis.weight_files import networks_of, read_weight_files
+from grader.errors import GraderError
 from grader.intake.discover import Expected, Intake, discover
 from grader.judging import Judged, judge, truth_of
 from grader.results import Results, TaskResult
@@ -69,9 +70,14 @@ def grade_course(path: Path, course: Course, options: Options) -> Results:
     staff_files += filter(None, (options.roster, options.decisions))
 
     found = discover(
-        path, _expected(course), options.mode, options.roster, staff_files, options.zone
+        path, expected_by(course), options.mode, options.roster, staff_files, options.zone
     )
     with found as intake, np.errstate(all="ignore"):
+        if assignment.late and intake.lacks_zone:
+            raise GraderError(
+                "The times of hand-in name no time zone, so lateness cannot be judged."
+                " Give it with --zone, as in --zone America/Los_Angeles."
+            )
         decisions = _decisions(options, whole_rubric, intake)
         tasks = options.track(assignment.tasks, "Training the reference", len(assignment.tasks))
         retrainings = {task.name: Retraining(course, task) for task in tasks}
@@ -112,7 +118,7 @@ def grade_course(path: Path, course: Course, options: Options) -> Results:
     )
 
 
-def _expected(course: Course) -> Expected:
+def expected_by(course: Course) -> Expected:
     assignment = course.assignment
     languages = (*assignment.program.languages, *BUILT_IN)
     names = [task.file for task in assignment.tasks]
@@ -165,7 +171,7 @@ def _cores() -> int:
 def _earlier_networks(course: Course, options: Options) -> dict[str, Networks]:
     networks: dict[str, Networks] = {}
     for path in options.earlier:
-        with discover(path, _expected(course)) as intake:
+        with discover(path, expected_by(course)) as intake:
             for submission in intake.submissions:
                 files = read_weight_files(TurnIn(submission), course)
                 networks[f"{path.absolute().name}/{submission.id}"] = networks_of(files)

@@ -123,19 +123,17 @@ def algorithm(exam: Examination) -> Verdict:
         return _unproven(exam) if _ignores_start(exam) else failed(_unexplained(exam))
     reading = found.hypothesis.reading
     notes = [code(code.meaning) for code in reading.codes if code is not reading.layout]
-    right = found.hypothesis.without("algorithm")
-    evidence = (_proof(found), *(_first_difference(exam.main, right) if found.trace else ()))
-    mistakes = [
-        _report(mistake.code, mistake.code.meaning, found.seen, *evidence)
-        for mistake in found.hypothesis.failing("algorithm")
-    ]
-    return failed(*mistakes, *notes) if mistakes else passed(*notes)
+    for mistake in found.hypothesis.failing("algorithm"):
+        right = found.hypothesis.without("algorithm")
+        evidence = (_proof(found), *(_first_difference(exam.main, right) if found.trace else ()))
+        return failed(_report(mistake.code, mistake.code.meaning, found.seen, *evidence), *notes)
+    return passed(*notes)
 
 
 def _proof(found: Diagnosis) -> str:
     parts = [f"{len(found.seen.trace)} printed epochs"] * found.trace
     parts += ["saved weights"] * found.weights
-    return f"Your {' and '.join(parts)} are exactly those of a program that does this."
+    return f"Your {' and '.join(parts)} match that exactly."
 
 
 def _first_difference(replay: Replay, right: Hypothesis) -> list[str]:
@@ -205,8 +203,9 @@ def rmse(exam: Examination) -> Verdict:
     if not seen.trace:
         printed = excerpt(seen.outcome.stdout)
         return failed(_report(NO_EPOCH_LINES, "There is no line for epoch 1.", seen, *printed))
-    replay = exam.main if found.seen is seen else Replay(found.seen)
-    difference = _first_difference(replay, found.hypothesis.without("rmse"))
+    difference = []
+    if not found.trace or found.hypothesis.failing("rmse"):
+        difference = _first_difference(Replay(found.seen), found.hypothesis.without("rmse"))
     if not found.trace:
         message = "The saved weights are explained, but the printed error is not theirs."
         return failed(_report(WRONG_RMSE, message, found.seen, *difference))

@@ -349,7 +349,7 @@ def trace(evidence: TaskEvidence) -> Verdict:
     if epoch := retraining.reached_at(seen.rmse):
         place = f"the median reference run gets there at epoch {epoch:,}"
     else:
-        place = "past the end of the median reference run"
+        place = "below where the median run ends"
     findings = [PLACE(f"RMSE {seen.rmse:.2g}: {place}")]
     if log := evidence.log:
         epochs, rmse = evidence.logged

@@ -30,10 +30,11 @@ def _targets(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
     "grade",
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="\b\nOther commands, each with its own --help:\n"
-    "  grade check FILE...   Validate .wts and .pat files alone.\n"
-    "  grade explain [CODE]  Say what a finding means, and how to mend it.\n"
-    "  grade init DIR        Write an editable assignment and a starter repository.\n"
-    "  grade gradescope      Build a Gradescope autograder.",
+    "  grade check FILE...    Validate .wts and .pat files alone.\n"
+    "  grade explain [CODE]   Say what a finding means, and how to mend it.\n"
+    "  grade init DIR         Write an assignment and a starter repository.\n"
+    "  grade unpack PATH DIR  Write a folder for each student of a download.\n"
+    "  grade gradescope       Build a Gradescope autograder.",
 )
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option("--assignment", default="hw5", metavar="NAME|FILE", help="hw5, psych209 or a file.")

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 _VALUE = (
     r"rmse[ \t:=\[(]{0,40}(?:np\.float\d\d\()?"
     r"([-+]?(?:(?:\d{1,320}(?:\.\d{0,99})?|\.\d{1,99})(?:e[-+]?\d{1,4})?|nan|inf))"
@@ -15,14 +17,13 @@ _WORDY = rf"(?i){_EPOCH}[^\n]{{0,80}}?{_VALUE}"
 def epoch_lines(output: str) -> dict[int, str]:
     """Each epoch's RMSE as it was written. Where an epoch is printed twice, the first counts."""
     text = re.sub(r"\x1b\[[0-9;]{0,20}[A-Za-z]", "", output.replace("\r", "\n"))
-    lines: dict[int, str] = {}
-    for epoch, word in re.findall(_PLAIN, text, re.ASCII) or re.findall(_WORDY, text, re.ASCII):
-        lines.setdefault(int(epoch), word)
-    return lines
+    found = re.findall(_PLAIN, text, re.ASCII) or re.findall(_WORDY, text, re.ASCII)
+    return {int(epoch): word for epoch, word in reversed(found)}
 
 
 def finite_trace(lines: dict[int, str]) -> tuple[list[int], list[float]]:
     """The epochs, in order, whose RMSE can be drawn, and their values."""
-    pairs = [(epoch, float(word)) for epoch, word in sorted(lines.items())]
-    kept = [(epoch, value) for epoch, value in pairs if 0 <= value < float("inf")]
-    return [epoch for epoch, _ in kept], [value for _, value in kept]
+    epochs = sorted(lines)
+    values = np.array([lines[epoch] for epoch in epochs], dtype=float)
+    kept = np.isfinite(values) & (values >= 0)
+    return np.array(epochs, dtype=int)[kept].tolist(), values[kept].tolist()

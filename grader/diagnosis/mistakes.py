@@ -68,10 +68,7 @@ _RMSE = "Divide the summed squared error by the targets' squared deviation from 
 
 @mistake("updated-w2", "Compute every delta first, then change the weights.")
 class UpdatedW2(Program):
-    """W2 is changed before the hidden deltas are computed, so they use the new W2.
-
-    Such a program still learns XOR, which is why this is the commonest mistake.
-    """
+    """W2 is changed before the hidden deltas are computed, so they use the new W2."""
 
     def deltas(self, run: Run, teacher: Array, hidden: Array, output: Array) -> tuple[Array, Array]:
         output_delta = self.output_delta(teacher, output)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -77,15 +78,7 @@ class Observation:
     def __init__(self, probe: Probe, outcome: Outcome, *, prints_epoch_zero: bool = False) -> None:
         self.probe = probe
         self.outcome = outcome
-        self.lines = epoch_lines(outcome.stdout) or epoch_lines(outcome.stderr)
-        from_zero = 0 in self.lines and probe.epochs not in self.lines and not prints_epoch_zero
-        self.words: list[str] = []
-        while len(self.words) < probe.epochs:
-            if (word := self.lines.get(len(self.words) + (not from_zero))) is None:
-                break
-            self.words.append(word)
-        self.trace = [float(word) for word in self.words]
-
+        self._prints_epoch_zero = prints_epoch_zero
         self.stream: Stream | None = None
         self.problem: Problem | None = None
         self.saved: Network | None = None
@@ -95,6 +88,21 @@ class Observation:
             self.problem = error.problem
         if self.stream and self.stream.header == probe.patterns.sizes(probe.hidden):
             self.saved = Network(Sizes(*self.stream.header), self.stream.values)
+
+    @cached_property
+    def lines(self) -> dict[int, str]:
+        return epoch_lines(self.outcome.stdout) or epoch_lines(self.outcome.stderr)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The RMSE of each epoch as it was printed, from the first up to any that is missing."""
+        lines, epochs = self.lines, self.probe.epochs
+        first = int(0 not in lines or epochs in lines or self._prints_epoch_zero)
+        return [lines[n] for n in takewhile(lines.__contains__, range(first, first + epochs))]
+
+    @cached_property
+    def trace(self) -> list[float]:
+        return [float(word) for word in self.words]
 
     @cached_property
     def trace_units(self) -> list[float]:

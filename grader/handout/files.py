@@ -42,6 +42,12 @@ def write_new(folder: Path, files: Files) -> None:
     """Writes nothing if a file would change. One that is already as wanted is left alone."""
     wanted = {folder / name: data for name, data in files.items()}
     try:
+        # On Windows, a name from an archive could hold a drive or a backslash.
+        if any(
+            not path.is_relative_to(folder) or ".." in path.parts[len(folder.parts) :]
+            for path in wanted
+        ):
+            raise GraderError(f"Nothing was written, because a name would lead out of {folder}.")
         there = {path for path in wanted if path.exists() or path.is_symlink()}
         if clashes := sorted(p for p in there if not p.is_file() or p.read_bytes() != wanted[p]):
             raise GraderError(

@@ -34,6 +34,7 @@ class Intake(NamedTuple):
     submissions: list[Submission]
     unclaimed: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    lacks_zone: bool = False  # a time of hand-in was left out for want of one
 
 
 @contextmanager
@@ -77,7 +78,8 @@ def discover(
         if dropped:
             notes.append(f"Times of hand-in that name no time zone were not used ({dropped}).")
         unclaimed = tuple(sorted(division.unclaimed)) if division else ()
-        yield Intake("class" if division else "one", description, students, unclaimed, (*notes,))
+        mode = "class" if division else "one"
+        yield Intake(mode, description, students, unclaimed, (*notes,), bool(dropped))
 
 
 class _Source:

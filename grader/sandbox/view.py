@@ -38,14 +38,14 @@ def view(private: tuple[Path, ...], tools: tuple[Path, ...]) -> View:
     patterns = list(_SETTINGS)
     if any(tool.name not in ("gcc", "g++") for tool in tools):
         patterns += _TOOL_SETTINGS
-    if Path("/usr") in prefixes:
+    if sys.base_prefix == "/usr":
         patterns.append("python3*")
     settings = [path for pattern in patterns for path in Path("/etc").glob(pattern)]
     wanted = [*SYSTEM, *settings, *installed, *site_folders(), Path(sys.executable)]
     wanted = [path for path in wanted if path.exists()]
 
     secrets = [*private, Path(os.path.expanduser("~")), Path(tempfile.gettempdir())]
-    secrets += [*_our_code(prefixes), *filter(Path.exists, _CLONES)]
+    secrets += [*_our_code(prefixes), *(folder for folder in _CLONES if any(folder.glob("*")))]
     visible = {path.resolve(): True for path in wanted}
     # Some service accounts have /bin or /usr/sbin for a home.
     visible |= {path.resolve(): False for path in secrets if not _holds_programs(path.resolve())}

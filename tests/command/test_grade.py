@@ -203,6 +203,16 @@ def test_check_validates_files_alone(tmp_path):
         assert (ran.status, code in ran.stdout) == (1, True)
 
 
+def test_unpack_writes_a_plain_folder_for_each_student(tmp_path):
+    students = read_class(SAMPLES)
+    path, ids = PACKINGS["canvas-zipped"](students, tmp_path)
+    assert run("unpack", path, "plain").status == 0
+    copy = tmp_path / "plain" / ids["cleo-make"] / "net.c"
+    assert copy.read_bytes() == (SAMPLES / "cleo-make/hw5/net.c").read_bytes()
+    copy.write_text("notes of mine")
+    assert (run("unpack", path, "plain").status, copy.read_text()) == (1, "notes of mine")
+
+
 def test_explain():
     assert "Compute every delta first" in run("explain", "updated-w2").stdout
     assert "\nbiases-last " in run("explain").stdout

@@ -110,6 +110,14 @@ def test_an_extension_lifts_the_penalty_and_the_override_stays(course):
     assert (result.score, result.adjustments) == (55, ())
 
 
+def test_a_time_of_hand_in_without_a_zone_is_never_guessed(course):
+    with pytest.raises(GraderError, match="--zone"):
+        graded(course, handed_in="2026-12-07 23:30")
+    zones = ("America/Los_Angeles", "Pacific/Honolulu")
+    marks = [graded(course, handed_in="2026-12-07 23:30", zone=z)["ann"].score for z in zones]
+    assert marks == [60, 54]
+
+
 def test_a_deadline_without_a_zone_is_refused(course):
     course.write_text(course.read_text().replace("59-08:00\n", "59\n"))
     with pytest.raises(GraderError, match=r"timezone.*late\.deadline"):

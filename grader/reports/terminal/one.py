@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.findings import Finding
 from grader.reports.terminal.screen import BOLD, COLOURS, DIM, Cell, Screen
-from grader.reports.text import mark, printable
+from grader.reports.text import mark
 from grader.results import Band, CheckResult, Results, SubmissionResult, figure
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -113,8 +113,8 @@ def _findings(screen: Screen, submission: SubmissionResult) -> None:
         screen.line()
         screen.finding(finding, label, subject)
         if finding.reproduction and finding.severity == "error":
-            command = printable(finding.reproduction.command)
-            screen.prose(f"run: {command} (--out keeps its files)", DIM, " " * 6)
+            screen.prose("to see it yourself, with the files that --out DIR keeps:", DIM, " " * 6)
+            screen.prose(finding.reproduction.command, DIM, " " * 6, " " * 8)
 
     for finding in submission.findings:
         show(finding, finding.severity, "")
