@@ -118,20 +118,22 @@ def classes():
 def programs():
     folder, cores = class_of(300), len(os.sched_getaffinity(0))
     seconds([GRADE, folder, "--no-run"])
-    before, wall = os.times(), seconds([GRADE, folder])
-    busy = sum(os.times()[2:4]) - sum(before[2:4])
-
-    bare = shutil.copytree(folder / "s0001" / "hw5", path("bare"))
     xor = f"./bp -p {ROOT}/fixtures/xor.pat -H 2 -o end.wts -e"
     runs = "; ".join(f"{xor} {epochs}" for epochs in (0, 8, 2, 1, 600, 3000))
-    loop = f"for i in $(seq 30); do gcc -fcommon -o bp ../bp.c -lm; {runs}; done"
-    # On every core at once, as under the grader: cores that share hardware slow each other down.
-    script = f"for n in $(seq {cores}); do (mkdir {bare}/$n; cd {bare}/$n; {loop}) & done; wait"
-    own = seconds(["sh", "-c", script]) / 30
-    each = wall * cores / 300
-    print(f"\n300 C programs, first run: {wall:.1f} s, {busy / wall / cores:.0%} of {cores} cores")
-    print(f"  {each * 1000:.0f} ms of a core a student, of which the build and the runs take")
-    print(f"  {own * 1000:.0f} ms outside the grader: we add {(each - own) * 1000:.0f} ms")
+    bare = shutil.copytree(folder / "s0001" / "hw5", path("bare"))
+    loop = f"cd {bare}; for i in $(seq 50); do gcc -fcommon -o bp bp.c -lm; {runs}; done"
+    own = seconds(["sh", "-c", loop]) / 50
+    print(f"\n300 C programs. Outside the grader, a build and six runs take {own * 1000:.0f} ms.")
+    for name, options, used in (
+        ("--jobs 1", ["--jobs", "1", "--seed", "1"], 1),
+        ("all", [], cores),
+    ):
+        before, wall = os.times(), seconds([GRADE, folder, *options])
+        busy = (sum(os.times()[2:4]) - sum(before[2:4])) / wall / cores
+        added = (wall * used / 300 - own) * 1000
+        print(
+            f"  {name:<9}{wall:6.1f} s, {busy:.0%} of {cores} cores; adds {added:.0f} ms of a core"
+        )
     compare("Regrade", 5, {"--no-run": [GRADE, folder, "--no-run"], "programs": [GRADE, folder]})
 
 

@@ -157,7 +157,8 @@ def _judge_programs(
         elif "program.runs" not in student.verdicts:
             jobs.append(Job(student.submission, student.digest, language))
     programs = Programs(course, retrainings, options.seed, isolation)
-    results = programs.judge_all(jobs, options.jobs or _cores())
+    # The spare worker fills the time in which the others wait for the kernel to set up a sandbox.
+    results = programs.judge_all(jobs, options.jobs or _cores() + 1)
     for job, result in options.track(results, "Running programs", len(jobs)):
         by_id[job.submission.id].add_program(result, course)
     return isolation.name if isolation else None

@@ -44,7 +44,7 @@ def _targets(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
 @click.option("--seed", default=0, help="Varies the probes that programs are run on.")
 @click.option("--no-run", is_flag=True, help="Leave the program's checks out of the rubric.")
 @click.option("--no-sandbox", is_flag=True, help="Run students' code with no sandbox.")
-@click.option("--jobs", type=click.IntRange(1, 512), help="Programs at once. Default: every core.")
+@click.option("--jobs", type=click.IntRange(1, 512), help="Programs at once. Default: cores + 1.")
 @click.option(
     "--format",
     "format_name",
