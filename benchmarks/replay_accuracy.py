@@ -11,7 +11,7 @@ from collections import Counter
 
 import numpy as np
 
-from grader.checks.program import CHECKS
+from grader.checks.program import CHECKS, verdict_of
 from tests import student
 from tests.examine import codes, examination, not_passed
 
@@ -30,7 +30,7 @@ def verdicts(seed, mistakes, names):
     """Each seed takes the next kind of arithmetic and of printing."""
     exam = examination(seed, mistakes=mistakes, **NUMBERS[seed % len(NUMBERS)])
     with np.errstate(all="ignore"):
-        return {name: CHECKS[name](exam) for name in names}
+        return {name: verdict_of(name, exam) for name in ["runs", *names]}
 
 
 def outcome(seed, mistakes):

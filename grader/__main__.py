@@ -26,7 +26,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except GraderError as error:
+    except (GraderError, OSError) as error:
         click.echo(f"Error: {printable(str(error))}", err=True)
         return 2
     except click.Abort:

@@ -1,4 +1,4 @@
-"""Commands and report formats are found by their file names, so adding one edits no list."""
+"""Commands, formats and program checks are found by file name, so adding one edits no list."""
 
 import os
 from importlib import import_module

@@ -15,9 +15,10 @@ from msgspec.structs import replace
 import reference
 from grader import cache
 from grader.assignment import Course
-from grader.checks.building import SANDBOX_FAULT, no_sandbox, unbuilt, unequipped
+from grader.checks.building import no_sandbox, sandbox_fault, unbuilt, unequipped
 from grader.checks.faults import our_fault
-from grader.checks.program import all_waiting, judge, no_contract
+from grader.checks.program import all_waiting, judge
+from grader.checks.program.runs import no_contract
 from grader.checks.task import TRACE
 from grader.checks.verdict import Verdict, review
 from grader.diagnosis.bands import Retraining, curve
@@ -89,6 +90,8 @@ class Programs:
         with closing(in_parallel(self.judge, [job for job, _ in fresh], workers)) as results:
             for index, result in results:
                 job, place = fresh[index]
+                if isinstance(result, SandboxError):
+                    result = waiting(sandbox_fault(result))
                 if _is_lasting(result):
                     place.write(msgspec.json.encode(result))
                 yield job, result
@@ -128,7 +131,7 @@ class Programs:
             with np.errstate(all="ignore"):
                 return self._build_and_judge(job)
         except SandboxError as error:
-            return waiting(review(SANDBOX_FAULT(f"The program could not be run: {error}")))
+            return waiting(sandbox_fault(error))
         except Exception as error:  # One student's program must not cost the others their marks.
             return waiting(review(our_fault(error)))
 

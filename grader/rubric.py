@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from grader.assignment import Course
-from grader.checks import task, turnin
+from grader.checks import program, task, turnin
 from grader.errors import GraderError
 from grader.results import figure
 
@@ -32,7 +32,8 @@ def rubric_of(course: Course) -> Rubric:
                     f"{course.path}: `{key}.{name}` must be from 0 to {_MOST_POINTS:,},"
                     " with at most 4 decimals."
                 )
-        return {name: Decimal(figure(table.get(name, Decimal(0)))) for name in checks}
+        listed_first = (*table, *checks)
+        return {name: Decimal(figure(table.get(name, Decimal(0)))) for name in listed_first}
 
     tables = dict(assignment.points)
     if assignment.sheet:
@@ -45,8 +46,6 @@ def rubric_of(course: Course) -> Rubric:
         for each in assignment.tasks:
             groups[each.name] = worth("task.points", shared | each.points, task.CHECKS)
         if "program" in tables:
-            from grader.checks import program
-
             groups["program"] = worth("points.program", tables.pop("program"), program.CHECKS)
     for name in tables:
         known = ", ".join(groups) if assignment.sheet else "turnin, task, program"

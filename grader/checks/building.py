@@ -4,11 +4,11 @@ import re
 
 from grader.assignment import Assignment
 from grader.checks.outcomes import excerpt, missing_library, trouble
-from grader.checks.program import no_contract
+from grader.checks.program.runs import no_contract
 from grader.checks.verdict import Verdict, failed, review
 from grader.findings import Code
 from grader.sandbox.languages import Entry
-from grader.sandbox.outcome import Outcome
+from grader.sandbox.outcome import Outcome, SandboxError
 
 COMPILE_ERROR = Code(
     "compile-error",
@@ -38,6 +38,10 @@ SANDBOX_FAULT = Code(
 
 def no_sandbox() -> Verdict:
     return review(NO_SANDBOX("There is no sandbox here, so the program was not run."))
+
+
+def sandbox_fault(error: SandboxError) -> Verdict:
+    return review(SANDBOX_FAULT(f"The program could not be run: {error}"))
 
 
 def unequipped(entry: Entry, missing: list[str]) -> Verdict:

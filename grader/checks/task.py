@@ -20,7 +20,7 @@ from grader.diagnosis.bands import Retraining, curve
 from grader.diagnosis.behaviour import Behaviour, behave, is_our_tc, tc_variants
 from grader.diagnosis.digits import is_rounded
 from grader.diagnosis.epochs import epoch_lines, finite_trace
-from grader.diagnosis.readings import AS_WRITTEN, READINGS
+from grader.diagnosis.readings import AS_WRITTEN, EXTRA_CREDIT
 from grader.diagnosis.similarity import looks_typed
 from grader.diagnosis.weight_files import WeightFile
 from grader.findings import Code, Finding
@@ -298,8 +298,8 @@ def _row(values: Array, *, grid: bool = False) -> str:
 
 def _lone_extra_credit(file: WeightFile, seen: Behaviour) -> Finding | None:
     if len(seen.patterns) >= _ROWS_BEYOND_LUCK:
-        for reading in READINGS[1:]:
-            if not reading.layout and file.learned(reading):
+        for reading in EXTRA_CREDIT:
+            if file.learned(reading):
                 message = f"It fails as written, and passes with: {reading.name}."
                 return LONE_EXTRA_CREDIT(message, file=file.name)
     return None

@@ -74,12 +74,14 @@ class Reading(NamedTuple):
     """`targets` is how 0 and 1 were mapped for the funny tanh, if they were.
 
     `ddof` is None for plain inputs, 0 for NumPy's standard deviation and 1 for MATLAB's.
+    `by_pattern` normalises each pattern, as the handout words it, and not each input.
     """
 
     layout: Code | None = None
     activation: Activation = SIGMOID
     targets: str = ""
     ddof: int | None = None
+    by_pattern: bool = False
 
     @property
     def codes(self) -> tuple[Code, ...]:
@@ -92,6 +94,7 @@ class Reading(NamedTuple):
         words = [code.name for code in self.codes]
         words += [f"{self.targets} targets"] * bool(self.targets)
         words += ["sample deviation"] * bool(self.ddof)
+        words += ["pattern by pattern"] * self.by_pattern
         return ", ".join(words) or "as written"
 
     @property
@@ -106,8 +109,11 @@ class Reading(NamedTuple):
         """`inputs` as the network saw them, if it was trained on the inputs `patterns`."""
         if self.ddof is None:
             return inputs
-        deviation = patterns.std(axis=0, ddof=self.ddof)
-        seen: Array = (inputs - patterns.mean(axis=0)) / np.where(deviation, deviation, 1)
+        sample, axis = (inputs, 1) if self.by_pattern else (patterns, 0)
+        deviation = sample.std(axis, ddof=self.ddof, keepdims=True)
+        seen: Array = (inputs - sample.mean(axis, keepdims=True)) / np.where(
+            deviation, deviation, 1
+        )
         return seen
 
     def training_set(self, patterns: Patterns) -> Patterns:
@@ -134,6 +140,11 @@ READINGS = (
     AS_WRITTEN,
     *(Reading(layout) for layout in LAYOUTS),
     *[Reading(None, *units, ddof) for ddof, units in product((None, 0, 1), _UNITS)][1:],
+)
+# Normalising by pattern makes 00 and 11 alike, so it can serve only a large task on its own.
+EXTRA_CREDIT = (
+    *(reading for reading in READINGS[1:] if not reading.layout),
+    *(Reading(None, *units, 0, by_pattern=True) for units in _UNITS[:3]),
 )
 _BY_NAME = {reading.name: reading for reading in READINGS}
 

@@ -21,6 +21,9 @@ class Scratch:
             import shutil
             import tempfile
 
+            from grader.sandbox.signals import unwinding
+
+            self._until.enter_context(unwinding())  # so that SIGTERM removes the folder too
             self._root = tempfile.mkdtemp(prefix="grade-intake-")
             self._until.callback(shutil.rmtree, self._root, ignore_errors=True)
             self._until.callback(lambda: self.release(list(self._open)))

@@ -22,10 +22,11 @@ _SECONDS_TO_TIDY_UP = 30
 
 def in_parallel(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int
-) -> Generator[tuple[int, Result], None, None]:
+) -> Generator[tuple[int, Result | SandboxError], None, None]:
     """Yield (index, function(item)) as each finishes. All three must be picklable.
 
-    An exception in `function` is raised here. While this runs, SIGTERM raises SystemExit.
+    An exception in `function` is raised here. If a worker dies, its item's result is a SandboxError
+    and the rest go on. While this runs, SIGTERM raises SystemExit.
     """
     numbered = enumerate(items)
     with unwinding():
@@ -38,32 +39,33 @@ def in_parallel(
 
 def _on_workers(
     function: Callable[[Item], Result], numbered: Iterator[tuple[int, Item]], jobs: int
-) -> Iterator[tuple[int, Result]]:
+) -> Iterator[tuple[int, Result | SandboxError]]:
     workers: dict[Connection, BaseProcess] = {}
     busy: dict[Connection, int] = {}
+    idle: list[Connection] = []
 
-    def next_result() -> tuple[Connection, tuple[int, Result]]:
+    def next_result() -> tuple[int, Result | SandboxError]:
         connection = cast(Connection, wait(list(busy))[0])
         try:
             result, error = connection.recv()
         except (EOFError, OSError):
-            raise SandboxError("a grading process died; the machine may be out of memory") from None
+            lost = SandboxError("a grading process died; the machine may be out of memory")
+            return busy.pop(connection), lost
         if error:
             raise result from RuntimeError(f"in a grading process:\n{error}")
-        return connection, (busy.pop(connection), result)
+        idle.append(connection)
+        return busy.pop(connection), result
 
     try:
         for index, item in numbered:
-            if len(workers) < jobs:
-                connection, finished = _start_worker(function, workers), None
-            else:
-                connection, finished = next_result()
+            finished = next_result() if len(busy) == jobs else None
+            connection = idle.pop() if idle else _start_worker(function, workers)
             connection.send(item)
             busy[connection] = index
             if finished:
                 yield finished
         while busy:
-            yield next_result()[1]
+            yield next_result()
     finally:
         with uninterrupted():
             for connection, worker in workers.items():

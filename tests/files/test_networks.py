@@ -174,6 +174,13 @@ def test_extra_credit_on_tc_alone_goes_to_a_person(graded):
     assert (result.score, result.pending, codes_of(result)) == (53, 7, {"possible-extra-credit"})
 
 
+def test_tc_normalised_as_the_handout_words_it_goes_to_a_person(graded):
+    ours = tc_patterns()
+    inputs = (ours.inputs - 5 / 16) / ours.inputs[0].std()  # Every shape has five cells.
+    result = graded({"tc.wts": learned(Patterns(inputs, ours.teacher), 8)})
+    assert (result.score, result.pending, codes_of(result)) == (53, 7, {"possible-extra-credit"})
+
+
 def test_tc_is_as_the_design_draws_it():
     patterns = tc_patterns(3)
     shapes = {

@@ -42,8 +42,16 @@ def test_items_are_taken_only_a_little_ahead():
 def test_a_failure_in_a_worker_is_raised():
     with pytest.raises(ValueError, match="one"):
         list(in_parallel(int, ["1", "one"], jobs=2))
-    with pytest.raises(SandboxError, match="died"):
-        list(in_parallel(os._exit, [1, 1], jobs=2))
+
+
+def square_or_die(number):
+    return number**2 if number % 2 else os._exit(1)
+
+
+def test_a_worker_that_dies_loses_its_own_item_alone():
+    results = dict(in_parallel(square_or_die, range(6), jobs=2))
+    assert [results[index] for index in (1, 3, 5)] == [1, 9, 25]
+    assert {type(results[index]) for index in (0, 2, 4)} == {SandboxError}
 
 
 GRADER = """

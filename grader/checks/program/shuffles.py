@@ -1,0 +1,45 @@
+"""The program presents the patterns in a fresh order each epoch."""
+
+from grader.checks.program._evidence import proof, report, unproven
+from grader.checks.verdict import Verdict, failed, passed
+from grader.diagnosis.examination import GENTLE_ETA, Examination
+from grader.diagnosis.probe import Probe
+from grader.diagnosis.replay import Replay
+from grader.findings import Code
+
+_SHUFFLE = "Draw a new random permutation of the patterns at the start of every epoch."
+NEVER_SHUFFLES = Code(
+    "never-shuffles", "error", "The patterns come in the file's order in every epoch.", _SHUFFLE
+)
+SHUFFLES_ONCE = Code(
+    "shuffles-once",
+    "error",
+    "The patterns are shuffled, but into the same order in every epoch.",
+    f"{_SHUFFLE} Seed the generator only once.",
+)
+
+
+def check(exam: Examination) -> Verdict:
+    found = exam.diagnosis
+    if not found:
+        return unproven(exam)
+    rule = found.hypothesis
+    for mistake in rule.failing("shuffles"):
+        return failed(report(mistake.code, mistake.code.meaning, found.seen, proof(found)))
+    replay = exam.main
+    if len(replay.program(rule).orders(len(exam.probe.patterns))) == 1:
+        return unproven(exam)  # The mistake in its learning hides the order.
+    if rule.is_wild and found.seen is not replay.seen:
+        replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA)))
+    order = replay.fixed_order(rule, by_weights=found.weights)
+    if order is None:
+        return passed()
+    if order != sorted(order):
+        code = SHUFFLES_ONCE
+    else:
+        # One shuffle in 24 leaves four patterns as they were, so look once more.
+        again = Replay(exam.run(Probe.draw(exam.rng)._replace(eta=replay.seen.probe.eta)))
+        order = again.fixed_order(rule, by_weights=found.weights) or order
+        code = NEVER_SHUFFLES if order == sorted(order) else SHUFFLES_ONCE
+    listed = ", ".join(str(index + 1) for index in order)
+    return failed(report(code, f"Every epoch used the order {listed}.", replay.seen))
