@@ -8,6 +8,7 @@ The programs are tests/student.py, which shares no code with the reference.
 import random
 import sys
 from collections import Counter
+from multiprocessing import Pool
 
 import numpy as np
 
@@ -57,22 +58,26 @@ def pair(seed):
     return [learning, rng.choice([code for code in ORDER + PRINTING if code not in hidden])]
 
 
+GROUPS = {
+    "correct": lambda seed: [[]],
+    "listed": lambda seed: [[code] for code in (*student.LISTED, *student.VARIANTS)],
+    "two at once": lambda seed: [pair(seed)],
+    "unlisted": lambda seed: [[code] for code in student.UNLISTED[:10]],
+    "invented trace": lambda seed: [["stored-trace"], ["made-up-trace"]],
+}
+
+
 def main(seeds):
-    groups = {
-        "correct": lambda seed: [[]],
-        "listed": lambda seed: [[code] for code in (*student.LISTED, *student.VARIANTS)],
-        "two at once": lambda seed: [pair(seed)],
-        "unlisted": lambda seed: [[code] for code in student.UNLISTED[:10]],
-        "invented trace": lambda seed: [["stored-trace"], ["made-up-trace"]],
-    }
-    for name, cases in groups.items():
-        counts, odd = Counter(), Counter()
-        for seed in range(seeds):
-            for mistakes in cases(seed):
-                counts[result := outcome(seed, mistakes)] += 1
-                if result not in ("passed", "named", "failed with no guess"):
-                    odd[f"{'+'.join(mistakes)} (seed {seed}): {result}"] += 1
-        print(f"{name}: {dict(counts)}", *list(odd)[:40], sep="\n  ", flush=True)
+    for name, programs in GROUPS.items():
+        cases = [(seed, mistakes) for seed in range(seeds) for mistakes in programs(seed)]
+        with Pool() as pool:
+            results = pool.starmap(outcome, cases, chunksize=50)
+        odd = [
+            f"{'+'.join(mistakes)} (seed {seed}): {result}"
+            for (seed, mistakes), result in zip(cases, results, strict=True)
+            if result not in ("passed", "named", "failed with no guess")
+        ]
+        print(f"{name}: {dict(Counter(results))}", *odd[:40], sep="\n  ", flush=True)
 
 
 if __name__ == "__main__":
