@@ -21,11 +21,16 @@ Moment = Annotated[datetime, Meta(tz=True)]
 
 
 class Decision(Struct, frozen=True, forbid_unknown_fields=True):
-    """`points` is by check id. `files` is the fingerprint of the turn-in that was looked at."""
+    """`points` is by check id, and overrides `full_marks`, which names checks, groups or `all`.
+
+    `files` is the fingerprint of the turn-in that was looked at.
+    """
 
     student: str | int
     reason: str = ""
     points: dict[str, Decimal | dict[str, Decimal]] = {}
+    full_marks: tuple[str, ...] = ()
+    final: bool = False
     extra_credit: Decimal | None = None
     comment: str = ""
     extension: Moment | None = None
@@ -34,9 +39,9 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     build: str = ""
     files: str = ""
 
-    def scores(self) -> dict[str, Decimal]:
-        """TOML reads `tc.behaviour = 7` as a table in a table, unless the key is quoted."""
-        flat = {}
+    def scores(self, rubric: Rubric) -> dict[str, Decimal]:
+        flat = {id: rubric[id] for name in self.full_marks for id in _checks_in(name, rubric)}
+        # TOML reads `tc.behaviour = 7` as a table in a table, unless the key is quoted.
         for key, value in self.points.items():
             if isinstance(value, dict):
                 flat.update({f"{key}.{name}": points for name, points in value.items()})
@@ -52,12 +57,18 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def key(self) -> str:
         """Stays the same from run to run, until what was decided is edited."""
-        decided = (self.student, self.points, self.extra_credit, self.command, self.build)
+        decided = (self.student, self.points, self.full_marks, self.extra_credit, self.command)
         return digest([msgspec.json.encode(decided, order="sorted")])
 
     @property
     def is_about_files(self) -> bool:
-        return bool(self.points or self.extra_credit or self.command or self.files)
+        return any(
+            (self.points, self.full_marks, self.final, self.extra_credit, self.command, self.files)
+        )
+
+
+def _checks_in(name: str, rubric: Rubric) -> list[str]:
+    return [id for id in rubric if name in ("all", id, id.partition(".")[0])]
 
 
 class _File(Struct, frozen=True, forbid_unknown_fields=True):
@@ -94,16 +105,21 @@ def read_decisions(
 
 
 def _fault(decision: Decision, earlier: list[Decision], rubric: Rubric) -> str:
-    for check, points in decision.scores().items():
+    for name in decision.full_marks:
+        if not _checks_in(name, rubric):
+            return f"`full_marks` names `{name}`, which is no check, group of checks or `all`"
+    for check, points in decision.scores(rubric).items():
+        if check not in rubric and _checks_in(check, rubric):
+            return f'`{check}` is a group. Give each check, or `full_marks = ["{check}"]`'
         if check not in rubric:
             return f"there is no check `{check}`"
         if not is_points(points, rubric[check]):
             return f"`{check}` is worth from 0 to {rubric[check]}, with at most 4 decimals"
-        if any(check in other.scores() for other in earlier):
+        if any(check in other.scores(rubric) for other in earlier):
             return f"an earlier decision also sets `{check}`"
     if decision.extra_credit is not None and not is_points(decision.extra_credit):
         return "`extra_credit` must be a number of points, 0 or more"
-    if (decision.points or decision.extra_credit) and not decision.reason.strip():
+    if (decision.scores(rubric) or decision.extra_credit) and not decision.reason.strip():
         return "points need a `reason`"
     for key in ("extension", "handed_in", "command"):
         if getattr(decision, key) and any(getattr(other, key) for other in earlier):

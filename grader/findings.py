@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True):
 class Code:
     """A kind of finding. Its one text feeds `grade explain` and the docs; call it to report one.
 
-    With `holds_mark`, a turn-in's mark is not final until staff have made a decision on it.
+    With `holds_mark`, a turn-in's mark is not final until a staff decision says so.
     """
 
     declared: ClassVar[dict[str, Code]] = {}

@@ -183,6 +183,8 @@ def _notes(
     course: Course, options: Options, has_program: bool, sandbox: str | None, students: list[Judged]
 ) -> list[str]:
     notes = []
+    if course.assignment.published and course.assignment.tasks:
+        notes.append("Published: the assignment's own patterns and command line are required.")
     if has_program and not options.run:
         notes.append("--no-run: the program's checks are left out of the rubric.")
     elif has_program and sandbox == "none":

@@ -25,6 +25,12 @@ STALE_DECISION = Code(
     "A staff decision was made for files that have since changed. It still applies.",
     "Staff: look at the turn-in again, then set the decision's `files` to the new fingerprint.",
 )
+MARKED_LATE = Code(
+    "marked-late",
+    "warning",
+    "The LMS marks the turn-in as late. With no deadline set, that costs nothing.",
+    "Staff: for a penalty, give --deadline, or a `[late]` table in the assignment file.",
+)
 LATE_UNKNOWN = Code(
     "late-time-unknown",
     "warning",
@@ -46,7 +52,7 @@ def score(
     findings, adjustments, comments = list(submission.findings), [], []
     handed_in, extension, decided_for = submission.handed_in, None, {}
     for decision in decisions:
-        for id, points in decision.scores().items():
+        for id, points in decision.scores(rubric).items():
             if id in checks:  # The program's checks are not, under --no-run.
                 checks[id] = _decided(checks[id], points, decision.reason)
         if decision.extra_credit:
@@ -61,13 +67,16 @@ def score(
 
     earned = sum([check.score for check in checks.values()], NOTHING)
     pending = sum([check.pending for check in checks.values()], NOTHING)
-    is_held = not decisions and any(Code.declared[f.code].holds_mark for f in findings)
+    is_held = any(Code.declared[finding.code].holds_mark for finding in findings)
+    is_held = is_held and not any(decision.final for decision in decisions)
     final = not pending and not is_held
     if late and handed_in:
         adjustments += _late_penalty(late, extension or late.deadline, handed_in, earned)
     elif late and submission.marked_late and not extension:
         findings.append(LATE_UNKNOWN("It was handed in late, at a time that is not known."))
         final = False
+    elif submission.marked_late and not extension:
+        findings.append(MARKED_LATE("The LMS marks it as late. No deadline is set, so no penalty."))
 
     status: Status = "pass" if final else "review"
     if any(c.status == "fail" or (c.status == "skip" and c.max_score) for c in checks.values()):
@@ -80,7 +89,7 @@ def score(
         pending=_plain(pending),
         max_score=_plain(sum(rubric.values(), NOTHING)),
         final=final,
-        absent=submission.state == "absent" and not any(d.points for d in decisions),
+        absent=submission.state == "absent" and not any(c.decided for c in checks.values()),
         aliases=submission.aliases,
         teammates=submission.teammates,
         folder=submission.folder,
@@ -109,7 +118,9 @@ def _scored(id: str, verdict: Verdict, worth: Decimal) -> CheckResult:
 def _decided(check: CheckResult, points: Decimal, reason: str) -> CheckResult:
     status = "pass" if points == check.max_score else "fail"
     changes = {"score": _plain(points), "pending": NOTHING, "blocked_by": None, "decided": reason}
-    return replace(check, status=status, **changes)
+    # What asked for a review, or explained a loss that is undone, no longer holds.
+    findings = () if check.status == "review" or status == "pass" else check.findings
+    return replace(check, status=status, findings=findings, **changes)
 
 
 def _comments(decision: Decision) -> list[str]:

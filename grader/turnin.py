@@ -1,10 +1,13 @@
 """One turn-in's files, read into memory once for all the checks."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
 from grader.submission import Submission
+
+_COPY_NUMBER = re.compile(r" ?\(\d+\)")
 
 
 def digest(parts: Iterable[bytes]) -> str:
@@ -31,16 +34,13 @@ class TurnIn:
                 self.contents[name] = stream.read()
         self._by_basename: dict[str, list[str]] = {}
         for name in submission.files:
-            self._by_basename.setdefault(name.rpartition("/")[2].lower(), []).append(name)
+            base = name.rpartition("/")[2].lower().removesuffix(".txt")
+            self._by_basename.setdefault(_COPY_NUMBER.sub("", base), []).append(name)
 
     def find(self, name: str) -> str | None:
-        """The file that stands for `name`: the shallowest in any letter case, and also with the
-        `.txt` that Notepad adds."""
-        lower = name.lower()
-        found: list[str] = [
-            *self._by_basename.get(lower, ()),
-            *self._by_basename.get(f"{lower}.txt", ()),
-        ]
+        """The file that stands for `name`: the shallowest, in any letter case, and also with the
+        `.txt` that Notepad adds or the ` (1)` that a browser does."""
+        found = self._by_basename.get(name.lower().removesuffix(".txt"), [])
         if len(found) < 2:
             return found[0] if found else None
         found.sort(key=lambda path: (path.count("/"), path != name, len(path), path))

@@ -74,14 +74,15 @@ WAITS = Code(
 MISSING_LIBRARY = Code(
     "missing-library",
     "warning",
-    "The program needs a tool, a well-known library or a part of MATLAB that is not installed.",
-    "Staff: install it and grade again, or run the program yourself.",
+    "The program needs a tool, a well-known library or a screen that the grading machine lacks.",
+    "Keep plots behind an option. Staff: install it and grade again, or run it yourself.",
 )
 _LIBRARY = (
-    r"No module named '(?:matplotlib|pylab|scipy|pandas|sklearn|seaborn|torch|tensorflow|jax|numba"
+    r"No module named '(matplotlib|pylab|scipy|pandas|sklearn|seaborn|torch|tensorflow|jax|numba"
     r"|tqdm|typer|docopt|tabulate|tkinter|_tkinter)\b"
-    r"|belongs to the \w+ package|not yet\s+implemented\s+in\s+Octave"
-    r"|fatal error: (?:eigen3|Eigen|armadillo|boost|gsl|cblas|conio|windows)\b.*No such file"
+    r"|belongs to the (\w+ package)|not yet\s+implemented\s+in\s+Octave"
+    r"|no (graphics toolkit)s are available|No X11 (DISPLAY) variable"
+    r"|fatal error: ((?:eigen3|Eigen|armadillo|boost|gsl|cblas|conio|windows)\b\S*): No such file"
 )
 
 
@@ -95,8 +96,11 @@ def excerpt(output: str, *, head: bool = False) -> tuple[str, ...]:
 def missing_library(outcome: Outcome) -> Finding | None:
     if not outcome.status or outcome.exceeded:
         return None
-    if outcome.not_found or re.search(_LIBRARY, outcome.stderr[-20_000:]):
-        message = f"{outcome.not_found or 'A library'} is not installed here."
+    found = re.search(_LIBRARY, outcome.stderr[-20_000:])
+    if name := outcome.not_found or (
+        found and next(filter(None, found.groups()), "a part of MATLAB")
+    ):
+        message = f"It needs what the grading machine lacks: {name}."
         return MISSING_LIBRARY(message, details=excerpt(outcome.stderr))
     return None
 

@@ -174,7 +174,7 @@ def _fault(number: Number, typed: Typed | None) -> tuple[Code, str]:
         return TOO_FEW_DIGITS, f"{typed.value:g} has fewer than two significant digits"
     if slip := slip_of(number, typed):
         return _SLIPS[slip.kind], f"{typed.value:.12g} matches {slip.what}"
-    return WRONG_NUMBER, f"{typed.value:.12g} is not right to the {typed.digits} digits given"
+    return WRONG_NUMBER, f"{typed.value:.12g} is not the right value, to {typed.digits} digits"
 
 
 def _numbers(numbers: tuple[Number, ...], answers: Answers) -> Verdict:

@@ -1,6 +1,8 @@
 """The checks of each task's weight file."""
 
+import re
 from functools import cached_property
+from itertools import islice
 
 from grader.assignment import Course
 from grader.checks.format_codes import finding_of
@@ -28,11 +30,13 @@ from grader.results import Curve
 from grader.turnin import TurnIn
 from reference.network import Array, Network
 from reference.stream import decode
+from reference.tc import tc_patterns
 
 _TOO_SHORT_TO_TELL = 6
 # On a truth table this long, no network passes under another reading by luck.
 _ROWS_BEYOND_LUCK = 16
 _WRONG_ROWS_SHOWN = 64
+_NAMES_TRIED = 5
 
 
 class TaskEvidence:
@@ -74,6 +78,12 @@ MISSING = Code(
     "A weight file that the handout asks for is not in the turn-in.",
     "Train the network, save its weights under this name, and hand the file in.",
 )
+MISNAMED = Code(
+    "misnamed-file",
+    "warning",
+    "A weight file is missing, and another file with the task's name in its own holds a network.",
+    "Give the file the name that the handout asks for. Staff: rename it, or record the points.",
+)
 NOT_A_FILE = Code(
     "not-a-file",
     "error",
@@ -92,6 +102,8 @@ BIASES_MISSING = Code(
 def format(evidence: TaskEvidence) -> Verdict:
     file, name = evidence.file, evidence.file.name
     if name is None:
+        if other := _misnamed(evidence):
+            return review(MISNAMED(f"There is no {file.task.file}. Is this it?", file=other))
         return failed(MISSING(f"There is no {file.task.file}.", file=file.task.file))
     if name in evidence.turnin.unusable:
         return failed(NOT_A_FILE(f"It is {evidence.turnin.unusable[name]}.", file=name))
@@ -105,6 +117,19 @@ def format(evidence: TaskEvidence) -> Verdict:
         message = f"It works only in another layout, as the other files do. {layout.meaning}"
         findings.append(layout(message, file=name))
     return failed(*findings) if findings else passed()
+
+
+def _misnamed(evidence: TaskEvidence) -> str | None:
+    """A file such as xor_weights.txt, if it holds a network that fits the task."""
+    file, taken = evidence.file, {other.name for other in evidence.files}
+    word = re.compile(rf"(?i)(?<![a-z]){re.escape(file.task.name)}(?![a-z])")
+    named = (name for name in evidence.turnin.contents if word.search(name) and name not in taken)
+    for name in islice(named, _NAMES_TRIED):
+        candidate = WeightFile(evidence.course, file.task, name)
+        candidate.read(evidence.turnin.contents[name])
+        if candidate.behaviour:
+            return name
+    return None
 
 
 WRONG_SIZES = Code(
@@ -159,14 +184,14 @@ def dimensions(evidence: TaskEvidence) -> Verdict:
         and not _learned_another_grid(file, file.network)
     )
     if may_be_reduced:
-        return review(REDUCED_INPUTS(f"{message} Were its inputs reduced by PCA?", file=file.name))
+        return review(REDUCED_INPUTS(f"{message} Is that PCA, or another grid?", file=file.name))
     if file.is_undefined:
         return review(OTHER_TC(message, file=file.name), *other_task)
     return failed(WRONG_SIZES(message, file=file.name), *other_task)
 
 
 def _learned_another_grid(file: WeightFile, network: Network) -> bool:
-    grids = tc_variants(network.sizes, file.patterns) if is_our_tc(file.patterns) else ()
+    grids = tc_variants(network.sizes, tc_patterns())
     return any(behave(network, AS_WRITTEN, file.task, patterns).learned for patterns in grids)
 
 

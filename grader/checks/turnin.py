@@ -35,7 +35,7 @@ class Contents:
             base = name.rpartition("/")[2].lower()
             if name in self.weights or base in expected or base.endswith(".pat"):
                 continue
-            if base.replace("_", "").replace("-", "").replace(" ", "").startswith("readme"):
+            if "readme" in base.replace("_", "").replace("-", "").replace(" ", ""):
                 self.readmes.append(name)
             elif (base.endswith(suffixes) or base in entries) and self.has_text(name):
                 self.sources.append(name)

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
+from msgspec.structs import replace
 
-from grader.assignment import load_assignment
+from grader.assignment import Late, load_assignment
 from grader.grading import Options, grade_course
 from grader.plugins import load, module_names
 from grader.reports.progress import track
@@ -26,6 +28,13 @@ def _targets(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
     return targets
 
 
+def _deadline(_: click.Context, __: click.Parameter, value: str | None) -> Late | None:
+    try:
+        return msgspec.convert({"deadline": value}, Late) if value else None
+    except msgspec.ValidationError:
+        raise click.BadParameter("give a time with its zone: 2027-12-07T23:59:59-08:00") from None
+
+
 @click.command(
     "grade",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -41,6 +50,12 @@ def _targets(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
 @click.option("--one", "mode", flag_value="one", default=None, help="PATH is one turn-in.")
 @click.option("--class", "mode", flag_value="class", default=None, help="PATH holds a class.")
 @click.option("--published", is_flag=True, help="Students were shown our TC and command line.")
+@click.option(
+    "--deadline",
+    callback=_deadline,
+    metavar="TIME",
+    help="As 2027-12-07T23:59:59-08:00. Each day late costs 10%, or as the assignment says.",
+)
 @click.option("--seed", default=0, help="Varies the probes that programs are run on.")
 @click.option("--no-run", is_flag=True, help="Leave the program's checks out of the rubric.")
 @click.option("--no-sandbox", is_flag=True, help="Run students' code with no sandbox.")
@@ -83,6 +98,7 @@ def command(
     path: Path,
     assignment: str,
     published: bool,
+    deadline: Late | None,
     no_run: bool,
     no_sandbox: bool,
     format_name: str,
@@ -99,6 +115,9 @@ def command(
     failed but points are pending. For a class it is 0. A wrong call is 2.
     """
     course = load_assignment(assignment, published=published)
+    if deadline:
+        late = replace(course.assignment.late or deadline, deadline=deadline.deadline)
+        course = replace(course, assignment=replace(course.assignment, late=late))
     if gradebook and not out:
         raise click.UsageError("--gradebook needs --out, where upload.csv is written.")
     if (column or scale) and not gradebook:

@@ -68,6 +68,7 @@ def _programming(folder: Path, course: Course, language: str, install: str | Non
     file, starter = folder / f"{course.assignment.name}.toml", folder / "starter"
     lines = [
         f"Wrote {file} and its patterns. Grade with: grade PATH --assignment {file}",
+        "It says published = true. If students were never shown the addendum, set that to false.",
         f"Hand out {folder / 'addendum.md'}, and make {starter} your template repository.",
         "Students' CI is advice, not the mark, and it puts the reference's source in their reach.",
     ]

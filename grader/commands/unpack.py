@@ -19,7 +19,10 @@ from grader.turnin import TurnIn
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--assignment", default="hw5", metavar="NAME|FILE", help="hw5, psych209 or a file.")
 def command(path: Path, folder: Path, assignment: str) -> int:
-    """Write the files that `grade PATH` would judge to DIR/ID/. Nothing is overwritten."""
+    """Write the files that `grade PATH` would judge to DIR/ID/. Nothing is overwritten.
+
+    The copy is for reading. It has no late flags or times, so grade the download itself.
+    """
     if folder.resolve().is_relative_to(path.resolve()):
         raise GraderError(f"{folder} is inside {path}. Name a folder outside it.")
     written, status = 0, 0

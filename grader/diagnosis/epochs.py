@@ -9,7 +9,7 @@ _VALUE = (
     r"([-+]?(?:(?:\d{1,320}(?:\.\d{0,99})?|\.\d{1,99})(?:e[-+]?\d{1,4})?|nan|inf))"
 )
 _EPOCH = r"epoch[ \t:=#\[]{0,40}(\d{1,9})(?!\d)"
-# Prose can mention an epoch and an RMSE too, so it counts only where there are no plain lines.
+# Prose can mention an epoch and an RMSE too, so it counts only where few lines are plain.
 _PLAIN = rf"(?im)^[^\w\n]{{0,40}}{_EPOCH}[^\w\n]{{0,40}}{_VALUE}"
 _WORDY = rf"(?i){_EPOCH}[^\n]{{0,80}}?{_VALUE}"
 
@@ -17,7 +17,10 @@ _WORDY = rf"(?i){_EPOCH}[^\n]{{0,80}}?{_VALUE}"
 def epoch_lines(output: str) -> dict[int, str]:
     """Each epoch's RMSE as it was written. Where an epoch is printed twice, the first counts."""
     text = re.sub(r"\x1b\[[0-9;]{0,20}[A-Za-z]", "", output.replace("\r", "\n"))
-    found = re.findall(_PLAIN, text, re.ASCII) or re.findall(_WORDY, text, re.ASCII)
+    found = re.findall(_PLAIN, text, re.ASCII)
+    if text.lower().count("rmse") > 2 * len(found):
+        wordy = re.findall(_WORDY, text, re.ASCII)
+        found = wordy if len(wordy) > 2 * len(found) else found
     return {int(epoch): word for epoch, word in reversed(found)}
 
 

@@ -24,6 +24,8 @@ CORRECT = Hypothesis()
 GENTLE_ETA = 0.02
 # A trace of fewer epochs than this proves nothing without the weights.
 _TELLING_EPOCHS = 3
+# At most. Among weights drawn afresh, some would be further than this from the probe's.
+_ONE_EPOCH_MOVES = 0.5
 
 
 class Diagnosis(NamedTuple):
@@ -33,6 +35,7 @@ class Diagnosis(NamedTuple):
     trace: bool
     weights: bool
     seen: Observation
+    orders: tuple[tuple[int, ...], ...] = ()
 
 
 class Examination:
@@ -42,19 +45,31 @@ class Examination:
         self.assignment = assignment
         self.rng = rng
         self.probe = Probe.draw(rng)
-        self.runs: list[Observation] = []
         self._runner = runner
 
-    def run(self, probe: Probe) -> Observation:
+    def _outcome(self, probe: Probe) -> Outcome:
         files = {name: text.encode() for name, text in probe.files().items()}
-        outcome = self._runner(probe.arguments(self.assignment.program.flags), files, END_FILE)
-        zero = bool(self.runs) and self.runs[0].probe.epochs == 0 and 0 in self.runs[0].lines
-        self.runs.append(Observation(probe, outcome, prints_epoch_zero=zero))
-        return self.runs[-1]
+        return self._runner(probe.arguments(self.assignment.program.flags), files, END_FILE)
 
     @cached_property
     def round_trip(self) -> Observation:
-        return self.run(self.probe._replace(epochs=0))
+        probe = self.probe._replace(epochs=0)
+        return Observation(probe, self._outcome(probe))
+
+    @cached_property
+    def trains_at_zero(self) -> bool:
+        """Whether `-e 0` ran one epoch from the given weights, as an off-by-one loop does."""
+        seen, start = self.round_trip, self.probe.start
+        if len(seen.lines) != 1 or not seen.saved or not start or self.returned():
+            return False
+        return bool(np.abs(seen.saved.values - start.values).max() < _ONE_EPOCH_MOVES)
+
+    def run(self, probe: Probe) -> Observation:
+        zero = 0 in self.round_trip.lines and not self.trains_at_zero
+        seen = Observation(probe, self._outcome(probe), prints_epoch_zero=zero)
+        if self.trains_at_zero and len(seen.lines) == probe.epochs + 1:
+            return Observation(probe._replace(epochs=probe.epochs + 1), seen.outcome)
+        return seen
 
     @cached_property
     def main(self) -> Replay:
@@ -89,7 +104,7 @@ class Examination:
         by_trace: list[Hypothesis] = []
         for hypothesis, match in _matches(self.main, self._hypotheses()):
             if match.weights:
-                return Diagnosis(hypothesis, True, True, self.main.seen)
+                return Diagnosis(hypothesis, True, True, self.main.seen, match.orders)
             by_trace.append(hypothesis)
         return self._by_weights() or self._by_trace(by_trace) or self._gently()
 

@@ -61,11 +61,15 @@ class Divergence(NamedTuple):
 
 
 class Match(NamedTuple):
-    """How far a hypothesis explains a run. After `capped`, a mismatch proves nothing."""
+    """How far a hypothesis explains a run. After `capped`, a mismatch proves nothing.
+
+    If the weights match, `orders` are those that were used in the printed epochs.
+    """
 
     divergence: Divergence | None
     weights: bool = False
     capped: bool = False
+    orders: tuple[tuple[int, ...], ...] = ()
 
     @property
     def trace(self) -> bool:
@@ -105,7 +109,8 @@ class Replay:
         program, seen = self.program(hypothesis), self.seen
         run, tss = self._first_epoch(hypothesis)
         patterns = self._starts[hypothesis.reading][1]
-        capped = False
+        orders, capped = program.orders(len(patterns)), False
+        ancestry: list[Indices] = []  # by epoch, where each survivor stood among the branches
         for epoch in range(len(seen.trace)):
             if epoch:
                 run, tss = _every_order(program, run, patterns)
@@ -117,15 +122,20 @@ class Replay:
                 return Match(
                     Divergence(epoch + 1, possible.min(), possible.max(), nearest), False, capped
                 )
-            most = _MOST_RUNS // len(program.orders(len(patterns)))
+            most = _MOST_RUNS // len(orders)
             if len(kept) > most and epoch + 1 < len(seen.trace):
                 kept, capped = kept[misses[kept].argsort()[:most]], True
             run = _select(run, kept)
-        weights = self._saved_misses(hypothesis, run).min() <= 1
-        if not weights and len(seen.trace) == seen.probe.epochs - 1 and len(run.step) <= most:
+            ancestry.append(kept)
+        misses = self._saved_misses(hypothesis, run)
+        if misses.min() > 1 and len(seen.trace) == seen.probe.epochs - 1 and len(misses) <= most:
             unprinted = _every_order(program, run, patterns)[0]
-            weights = self._saved_misses(hypothesis, unprinted).min() <= 1
-        return Match(None, bool(weights), capped)
+            misses = self._saved_misses(hypothesis, unprinted).reshape(len(misses), -1).min(axis=1)
+        survivor, used = int(misses.argmin()), []
+        for kept in reversed(ancestry):
+            survivor, order = divmod(int(kept[survivor]), len(orders))
+            used.append(tuple(orders[order].tolist()))
+        return Match(None, bool(misses.min() <= 1), capped, tuple(reversed(used)))
 
     def nearest(self, hypothesis: Hypothesis) -> tuple[float, Network]:
         """Of all the ends of a short run, the nearest to the saved weights. 1 or less matches."""

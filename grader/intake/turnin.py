@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.findings import Code, Finding
 from grader.intake import limits
 from grader.intake.files import collect
-from grader.intake.layout import Expected, is_readme, survey, way_down
+from grader.intake.layout import Expected, is_readme, marks_in, survey, way_down
 from grader.intake.limits import Refused
 from grader.intake.names import archive_stem, listed, unused
 from grader.intake.scratch import Scratch
@@ -23,9 +23,10 @@ NESTED_FOLDER = Code(
 SEVERAL_TURN_INS = Code(
     "several-turn-ins",
     "warning",
-    "More than one folder or archive could be the turn-in. Only the most complete was graded,"
-    " and the mark is not final until the decisions file has an entry for the student.",
-    "Keep one copy. If these are different students, grade the folder that holds them as a class.",
+    "The work, or a file of it, was handed in more than once. One copy was graded, and the mark is"
+    " not final.",
+    "Staff: remove the copy that does not count, or accept this one with `final = true` in the"
+    " decisions file.",
     holds_mark=True,
 )
 OUTSIDE_TURN_IN = Code(
@@ -38,7 +39,7 @@ UNREADABLE_ARCHIVE = Code(
     "unreadable-archive",
     "error",
     "An archive is damaged, encrypted, past a limit or of a kind that the grader does not open.",
-    "Hand in a plain tar, tar.gz or zip file. Staff can unpack it by hand and grade the folder.",
+    "Hand in a plain tar, tar.gz or zip file. Staff: put a sound archive in its place.",
 )
 UNREADABLE_TURN_IN = Code(
     "unreadable-turn-in",
@@ -80,7 +81,7 @@ def take(claim: Claim, expected: Expected, scratch: Scratch) -> tuple[Submission
         findings = (*student.findings, code(str(refusal), file=refusal.archive))
         return replace(student, state="unreadable", findings=findings), None
     finally:
-        scratch.release(search.opened)
+        scratch.release(search.archives)
     if not files:
         search.findings.append(NOTHING_HANDED_IN("The turn-in holds no files."))
     return replace(
@@ -96,7 +97,7 @@ class _Search:
         self.expected = expected
         self.scratch = scratch
         self.findings: list[Finding] = []
-        self.opened: list[Folder] = []
+        self.archives: dict[Folder, str] = {}  # those that are open, with their names
         self.tried = 0
 
     def run(self) -> Folder:
@@ -112,10 +113,11 @@ class _Search:
             way = way_down(folder, expected)
             if not way:
                 break
-            name, *rivals = way
+            name = way[0]
             child = folder.folders[name]
-            if rivals:
-                message = f"{name} was graded, and not {listed(rivals)}."
+            if len(way) > 1:
+                graded, *others = (self.archives.get(folder.folders[n], n) for n in way)
+                message = f"{graded} was graded, and not {listed(others)}."
                 self.findings.append(SEVERAL_TURN_INS(message))
             if len(folder.files) + len(folder.folders) > 1:
                 # What lies around the named folder, such as a repository's README, is not work.
@@ -135,6 +137,10 @@ class _Search:
         else:
             raise Refused(f"Folders are nested more than {limits.FOLDER_DEPTH} deep.")
 
+        inner = marks_in(folder, expected)
+        if twice := [name for name in carried.files if name.lower() in inner]:
+            message = f"{listed(twice)} is both in the work and beside it. The first was graded."
+            self.findings.append(SEVERAL_TURN_INS(message))
         folder.files = carried.files | folder.files
         folder.folders = carried.folders | folder.folders
         self._name_sheet(folder)
@@ -164,7 +170,7 @@ class _Search:
             except Refused as refusal:
                 refusals.append(refusal)
                 continue
-            self.opened.append(inside)
+            self.archives[inside] = name
             del folder.files[name]
             stem = unused(archive_stem(name) or name, folder.files, folder.folders)
             folder.folders[stem] = inside

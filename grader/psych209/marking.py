@@ -1,7 +1,8 @@
 """Which values are right for a number, and which slip a wrong one comes from."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import product
+from itertools import chain, product
+from math import isclose
 from typing import NamedTuple
 
 from grader.psych209 import figures as f
@@ -13,6 +14,7 @@ from grader.psych209.typed import Typed
 Reported = Mapping[Figure, float]
 
 _EXACT, _CLICKED, _ON_TILE = 17, 6, 4
+_GRADIENT_SLIPS = 4  # the first of `_slips`
 _DIGITS = (_EXACT, _CLICKED, _ON_TILE, 3, 2)
 # The handout's worked example gives p00's values for these, and says that they are p11's.
 _MISQUOTED = {Figure(name, 0, P11) for name in (f.OUTPUT, f.OUTPUT_DE_DA, f.OUTPUT_DE_DNET)}
@@ -67,7 +69,14 @@ def _results(working: Working, reported: Reported, misquoted: bool) -> Iterator[
 
 def slip_of(number: Number, typed: Typed) -> Slip | None:
     """The likeliest slip that gives this answer."""
-    return next((slip for slip, value in _slips(number.figure) if typed.states(value)), None)
+    slips = list(_slips(number.figure))
+    exact = (slip for slip, value in slips if typed.states(value))
+    # A calculation from the tiles' four digits strays in its last ones.
+    worked = (
+        s for s, value in slips[:_GRADIENT_SLIPS] if isclose(typed.value, value, rel_tol=2e-3)
+    )
+    is_near = isclose(typed.value, number.figure.value(), rel_tol=2e-3)
+    return next(chain(exact, () if is_near or not number.workings else worked), None)
 
 
 def _slips(figure: Figure) -> Iterator[tuple[Slip, float]]:

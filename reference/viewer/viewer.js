@@ -184,6 +184,13 @@ function showCurve() {
   set(plot.shown, { x1: plot.x(frame().epoch), x2: plot.x(frame().epoch) });
 }
 
+// So that nobody copies the tiles of one epoch while the curve names a far later one.
+function followCurve() {
+  const epoch = epochs[byId("curve-epoch").valueAsNumber];
+  byId("epoch").value = Math.max(0, data.frames.findLastIndex((each) => each.epoch <= epoch));
+  showNetwork();
+}
+
 function readCurveAt(epoch) {
   const at = epochs.findIndex((other) => other >= epoch);
   byId("curve-epoch").value = at < 0 ? epochs.length - 1 : at;
@@ -212,10 +219,14 @@ byId("epoch").addEventListener("input", () => {
   showNetwork();
   readCurveAt(frame().epoch);
 });
-byId("curve-epoch").addEventListener("input", showCurve);
+byId("curve-epoch").addEventListener("input", () => {
+  showCurve();
+  followCurve();
+});
 byId("curve").addEventListener("click", (event) => {
   const offset = event.clientX - byId("curve").getBoundingClientRect().left - plot.x(0);
   readCurveAt(Math.round(offset / (plot.x(1) - plot.x(0))));
+  followCurve();
 });
 window.addEventListener("resize", drawCurve);
 showNetwork();

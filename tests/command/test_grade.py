@@ -140,7 +140,7 @@ def test_tables_fit_the_terminal(monkeypatch, columns, path):
 def test_the_table_of_a_class():
     text = run(SAMPLES, "--no-run").stdout
     assert re.search(r"^mona-borrowed +fail +58/60 +low-precision, typed-weights$", text, re.M)
-    assert "13 students: 10 pass, 3 fail, 0 review" in text
+    assert "13 students: 10 pass, 3 fail\n" in text
     assert "Look-alike weights: ada-numpy, mona-borrowed" in text
 
 

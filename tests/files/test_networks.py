@@ -2,6 +2,7 @@
 that shares no code with the grader."""
 
 import io
+import shutil
 from decimal import Decimal
 from functools import cache
 
@@ -14,7 +15,7 @@ from grader import grade
 from grader.assignment import FIXTURES
 from grader.diagnosis.digits import is_rounded
 from reference.backprop import Backprop
-from reference.files import format_weights, parse_weights
+from reference.files import format_weights, parse_weights, write_patterns
 from reference.network import Network, Patterns, Sizes
 from reference.seeded import train_seeds
 from reference.tc import tc_patterns
@@ -216,6 +217,13 @@ def test_a_tc_network_that_misses_our_patterns(graded, inputs, published, score,
     network = Network.random(Sizes(inputs, 3, 1), np.random.default_rng(0), -1, 1)
     result = graded({"tc.wts": format_weights(network)}, published)
     assert (result.score, result.pending, codes_of(result)) == (score, pending, {code})
+
+
+def test_our_tc_is_not_taken_for_pca_in_a_course_with_a_larger_grid(tmp_path):
+    course = shutil.copytree(FIXTURES, tmp_path / "course")
+    write_patterns(course / "tc.pat", Patterns(np.eye(25), np.arange(25.0)[:, None] % 2))
+    [result] = grade(write_turnin(tmp_path / "hw5"), course / "hw5.toml", run=False).submissions
+    assert (result.score, result.pending, codes_of(result)) == (52, 0, {"wrong-sizes"})
 
 
 def test_typed_weights_are_pointed_out_and_still_work(graded):

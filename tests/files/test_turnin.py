@@ -6,6 +6,7 @@ import pytest
 
 import grader.judging
 from grader import grade
+from tests.packing import zipped
 from tests.turnins import ROOT, SAMPLES, checks_of, codes_of, good_files, write_turnin
 
 
@@ -22,6 +23,7 @@ def renamed(**names):
     [
         renamed(xor="XOR.WTS", README="README.txt"),
         renamed(xor="xor.wts.txt", README="readme.md"),
+        renamed(xor="xor (1).wts", README="hw5_README.md"),
         good_files()
         | dict.fromkeys([".DS_Store", "._and.wts", "__MACOSX/and.wts", ".git/x"], "\0"),
         good_files() | {"hw5.toml": "[points.turnin]\nfiles = 99", "results.json": '{"score": 0}'},
@@ -96,3 +98,20 @@ def test_a_mark_on_one_of_two_copies_is_not_final(tmp_path):
         write_turnin(tmp_path / "sam" / name, good_files(index))
     [result] = grade(tmp_path / "sam", run=False, mode="one").submissions
     assert (result.score, result.final, result.status) == (60, False, "review")
+
+
+def test_a_network_under_another_name_goes_to_a_person(tmp_path):
+    result = graded(tmp_path / "hw5", renamed(xor="xor_weights.txt"))
+    assert (result.score, result.pending, codes_of(result)) == (50, 10, {"misnamed-file"})
+    result = graded(tmp_path / "other", renamed(xor="xor.pat") | {"xor.pat": "2 1 1 0 1 1 0"})
+    assert (result.score, result.pending) == (50, 0)
+
+
+def test_a_second_copy_of_a_file_beside_the_archive_holds_the_mark(tmp_path):
+    work = {f"hw5/{name}": text.encode() for name, text in good_files().items()}
+    uploads = {"ann_401_1_hw5.zip": zipped(work), "ann_401_2_xor.wts": good_files(1)["xor.wts"]}
+    result = graded(tmp_path / "canvas", uploads)
+    assert (result.final, codes_of(result)) == (False, {"several-turn-ins"})
+    for entry, final in (('comment = "Looking."', False), ("final = true", True)):
+        (tmp_path / "d.toml").write_text(f'[[decision]]\nstudent = "401"\n{entry}')
+        assert graded(tmp_path / "canvas", {}, decisions=tmp_path / "d.toml").final == final

@@ -87,7 +87,7 @@ def test_the_decisions_and_the_python_of_the_grading_page(desk, monkeypatch, cap
     assert capsys.readouterr().out == "gus-updated-w2 pass 60 60\njuno-tanh pass 60 60\n"
     Path("decisions.toml").write_text(blocks(page, "toml")[0])
     results = names["grade"]("submissions", run=False, decisions=Path("decisions.toml"))
-    assert [student.score for student in results.submissions] == [60, 63, 42]
+    assert [student.score for student in results.submissions] == [60, 63, 45.5]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

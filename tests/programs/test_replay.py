@@ -136,7 +136,7 @@ def test_a_mistake_is_named_under_another_reading(settings):
 @pytest.mark.parametrize(
     ("settings", "code"),
     [
-        ({"mistakes": ["one-epoch-short"]}, "short-trace"),
+        ({"mistakes": ["one-epoch-short"]}, "epoch-count"),
         ({"edit": lambda outcome, _: replace(outcome, status=outcome.status or 10)}, "exit-status"),
     ],
 )
@@ -187,3 +187,54 @@ def test_what_only_the_contract_asks_counts_once_it_is_published(edit):
 )
 def test_epoch_lines_as_programs_print_them(line):
     assert epoch_lines(f"loading\n{line}\ndone\n") == {12: "1.07067"}
+
+
+def test_another_option_for_saving_is_review_until_ours_is_published():
+    assert not_passed(examine(published=False, mistakes=["no-save"])) == {"weights": "review"}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_one_epoch_too_many_is_a_warning(monkeypatch, first):
+    trace = student.trace
+
+    def longer(network, patterns, epochs, rng):
+        return ((n - 1 + first, error) for n, error in trace(network, patterns, epochs + 1, rng))
+
+    monkeypatch.setattr(student, "trace", longer)
+    verdicts = examine()
+    assert (not_passed(verdicts), codes(verdicts)) == ({}, {"epoch-count"})
+
+
+@pytest.mark.parametrize("change", [lambda order: order[1:] + order[:1], lambda order: order[::-1]])
+def test_an_order_that_changes_by_a_rule_is_no_shuffle(monkeypatch, change):
+    def orders(count, *_):
+        order = list(range(count))
+        while True:
+            yield (order := change(order))
+
+    monkeypatch.setattr(student, "orders", orders)
+    verdicts = examine()
+    assert (not_passed(verdicts), codes(verdicts)) == ({"shuffles": "fail"}, {"order-not-random"})
+
+
+@pytest.mark.parametrize(("keeps_file", "unsettled"), [(True, {}), (False, {"weights": "review"})])
+def test_a_plot_that_fails_on_the_grading_machine_costs_nothing(keeps_file, unsettled):
+    def plotting(outcome, _):
+        stderr, saved = "error: no graphics toolkits are available!", outcome.saved
+        return replace(outcome, status=1, stderr=stderr, saved=saved if keeps_file else None)
+
+    assert not_passed(examine(edit=plotting)) == unsettled
+
+
+def test_a_crash_at_zero_epochs_is_shown():
+    def fragile(outcome, words):
+        return (
+            replace(outcome, status=1, stderr="NameError", saved=None) if "0" in words else outcome
+        )
+
+    assert examine(edit=fragile)["weights"].findings[1].details == ("NameError",)
+
+
+def test_a_progress_indicator_hides_no_epoch_line():
+    output = "".join(f"epoch {n} : RMSE = 0.{n}\n\r... {n}0%" for n in range(1, 9))
+    assert sorted(epoch_lines(output)) == list(range(1, 9))

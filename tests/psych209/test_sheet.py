@@ -153,6 +153,7 @@ def test_right_work_from_rounded_figures_or_the_handouts_own(mark, changes):
         ("Q1.7 dE/dnet of the output", "0.2863", "wrong-epoch", "epoch 240"),
         (SUMMED, "0.00795", "missing-factor-2", "2"),
         (WEIGHT, "-0.0176", "wrong-sign", "other sign"),
+        (WEIGHT, "-0.02155 + 0.25*0.0159 = -0.017575", "wrong-sign", "other sign"),
         (WEIGHT, "-0.0235", "missing-factor-2", "2"),
         (WEIGHT, "-0.0215", "wrong-quantity", "before the step"),
     ],

@@ -66,6 +66,12 @@ def test_colours_run_from_blue_through_grey_to_red(xor):
     assert background(xor, "output-target", 0) == "rgb(220, 156, 156)"
 
 
+def test_the_tiles_follow_the_curve(xor):
+    for epoch, checkpoint in ((30, 30), (89, 60)):
+        xor.fill("#curve-epoch", str(epoch))
+        assert xor.inner_text("#epoch-value").startswith(f"epoch {checkpoint}:")
+
+
 def test_it_works_by_keyboard(xor):
     def press(keys):
         for key in keys.split():

@@ -52,9 +52,11 @@ def test_points_extra_credit_and_a_comment(course, key):
 def test_a_decision_settles_pending_points(course):
     (course.parent.parent / "class/ann/tc.wts").write_text("8 1 1" + " 0.123456" * 11)
     assert not graded(course)["ann"].final
-    entry = 'student = "ann"\nreason = "PCA"\npoints = { tc.dimensions = 1, tc.behaviour = 7 }'
+    entry = 'student = "ann"\nreason = "PCA"\nfull_marks = ["tc", "program"]'
     result = graded(course, entry)["ann"]
     assert (result.status, result.score, result.pending, result.final) == ("pass", 60, 0, True)
+    assert codes_of(result) == set()
+    assert graded(course, entry + "\npoints = { tc.behaviour = 2 }")["ann"].score == 55
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -69,6 +71,8 @@ def test_the_file_is_read_as_windows_saves_it(course, encoding):
     ("entries", "words"),
     [
         (['student = "bob"'], "`bob`: there is no such student"),
+        (['student = "ann"\nreason = "r"\nfull_marks = ["nor"]'], "`nor`"),
+        (['student = "ann"\nreason = "r"\npoints = { xor = 10 }'], "full_marks"),
         (["student = 123"], "no such student"),
         (['student = "ann"\nreason = "r"\npoints = { xor.behavior = 1 }'], "`xor.behavior`"),
         (['student = "ann"\nreason = "r"\npoints = { xor.format = 2 }'], "from 0 to 1"),
@@ -132,7 +136,12 @@ def test_late_at_an_unknown_time_is_not_final(course, tmp_path):
     write_turnin(tmp_path / "canvas", files)
     [result] = grade("canvas", course, run=False).submissions
     assert (result.final, codes_of(result)) == (False, {"late-time-unknown"})
+    [result] = grade("canvas", run=False).submissions
+    assert (result.score, result.final, codes_of(result)) == (60, True, {"marked-late"})
     decisions = decide(course, "student = 401\nhanded_in = 2026-12-08T01:00:00-08:00")
+    options = ("canvas", "--no-run", "--decisions", decisions, "--deadline")
+    assert run_json(*options, "2026-12-06T23:59:59-08:00")["submissions"][0]["score"] == 48
+    assert run(*options, "2026-12-06T23:59:59").status == 2
     [result] = grade("canvas", course, run=False, decisions=decisions).submissions
     assert (result.final, result.score) == (True, 54)
 

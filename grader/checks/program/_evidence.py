@@ -54,7 +54,8 @@ START_IGNORED = Code(
 
 def ignores_start(exam: Examination) -> bool:
     seen, start = exam.round_trip, exam.probe.start
-    if exam.diagnosis or not seen.saved or not start or seen.lines.keys() - {0}:
+    has_trained = exam.trains_at_zero or seen.lines.keys() - {0}
+    if exam.diagnosis or not seen.saved or not start or has_trained:
         return False
     # In any layout and at any rounding, loaded weights would leave their sizes in the file.
     gaps = np.abs(np.abs(seen.saved.values)[:, None] - np.abs(start.values)).min(axis=1)

@@ -13,7 +13,7 @@ UNKNOWN = Code(
     "error",
     "No order of the patterns makes the handout's algorithm give what the program printed and"
     " saved, and no known mistake does either.",
-    "Work through one pattern by hand, or compare with `bp` on the same files, part by part.",
+    "Work through one pattern by hand with the handout's equations, and print each of your values.",
 )
 
 

@@ -49,5 +49,9 @@ def check(exam: Examination) -> Verdict:
         return failed(report(SAME_START, "All its hidden units ended with equal weights.", seen))
     if not found or rule.failing("algorithm"):
         return unproven(exam)
-    message = f"After 600 epochs its error is {error:.3g}. A pass needs {limit:.3g} or less."
+    epochs = len(seen.trace) or seen.probe.epochs
+    message = (
+        f"After {epochs} of {seen.probe.epochs} epochs its error is {error:.3g}."
+        f" A pass needs {limit:.3g} or less."
+    )
     return failed(report(DOES_NOT_LEARN, message, seen))

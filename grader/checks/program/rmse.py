@@ -20,10 +20,10 @@ NO_EPOCH_LINES = Code(
     "The program does not print the error after each epoch, from the first.",
     "After every epoch, print a line such as `epoch 1 : RMSE = 1.07067`.",
 )
-SHORT_TRACE = Code(
-    "short-trace",
+EPOCH_COUNT = Code(
+    "epoch-count",
     "warning",
-    "The program printed fewer epochs than it was asked for. It is judged on those.",
+    "The program printed fewer epochs than it was asked for, or one more. It is judged on those.",
     "Run and print exactly the number of epochs that was asked for.",
 )
 
@@ -45,7 +45,8 @@ def check(exam: Examination) -> Verdict:
         report(mistake.code, mistake.code.meaning, found.seen, *difference)
         for mistake in found.hypothesis.failing("rmse")
     ]
-    if len(seen.trace) < seen.probe.epochs:
-        findings.append(SHORT_TRACE(f"It printed {len(seen.trace)} of {seen.probe.epochs} epochs."))
+    if len(seen.trace) != exam.probe.epochs:
+        message = f"Asked for {exam.probe.epochs} epochs, it printed {len(seen.trace)}."
+        findings.append(EPOCH_COUNT(message))
     is_wrong = any(finding.severity == "error" for finding in findings)
     return failed(*findings) if is_wrong else passed(*findings)

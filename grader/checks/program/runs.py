@@ -43,8 +43,9 @@ def no_contract(published: bool, message: str, *causes: Finding) -> Verdict:
 
 def check(exam: Examination) -> Verdict:
     seen = exam.over_limit or exam.main.seen
-    if not exam.diagnosis and (library := missing_library(seen.outcome)):
-        return review(library)
+    if library := missing_library(seen.outcome):
+        # A plot at the end of a run fails only here, once all that we judge has been done.
+        return passed(library) if exam.diagnosis else review(library)
     cause = trouble_in(exam, seen)
     notes = [LEFT_CHILD("A process outlived the program.")] * seen.outcome.left_children
     published = exam.assignment.published

@@ -17,6 +17,19 @@ SHUFFLES_ONCE = Code(
     "The patterns are shuffled, but into the same order in every epoch.",
     f"{_SHUFFLE} Seed the generator only once.",
 )
+NOT_RANDOM = Code(
+    "order-not-random",
+    "error",
+    "The order of the patterns changes, but it only rotates, or takes turns between two orders.",
+    _SHUFFLE,
+)
+# Over this many epochs, a fair shuffle falls into such a pattern once in 200,000 times.
+_TELLING_EPOCHS = 8
+
+
+def _is_a_pattern(orders: tuple[tuple[int, ...], ...]) -> bool:
+    cycles = {order[order.index(0) :] + order[: order.index(0)] for order in orders}
+    return len(orders) >= _TELLING_EPOCHS and (len(cycles) == 1 or len(set(orders)) <= 2)
 
 
 def check(exam: Examination) -> Verdict:
@@ -32,6 +45,9 @@ def check(exam: Examination) -> Verdict:
     if rule.is_wild and found.seen is not replay.seen:
         replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA)))
     order = replay.fixed_order(rule, by_weights=found.weights)
+    if order is None and _is_a_pattern(found.orders):
+        listed = " ".join("".join(str(index + 1) for index in each) for each in found.orders)
+        return failed(report(NOT_RANDOM, f"The epochs used the orders {listed}.", found.seen))
     if order is None:
         return passed()
     if order != sorted(order):

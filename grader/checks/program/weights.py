@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from grader.checks.format_codes import FORMAT_CODES
+from grader.checks.outcomes import missing_library
 from grader.checks.program._evidence import (
     ignores_start,
     report,
     start_ignored,
+    trouble_in,
 )
+from grader.checks.program.runs import UNPUBLISHED
 from grader.checks.task import LOW_PRECISION
-from grader.checks.verdict import Verdict, failed, passed
+from grader.checks.verdict import Verdict, failed, passed, review
 from grader.diagnosis.digits import is_rounded
 from grader.diagnosis.examination import Examination
 from grader.diagnosis.readings import LAYOUTS, Reading
@@ -39,6 +42,13 @@ ACCEPTS_MISFIT = Code(
 def check(exam: Examination) -> Verdict:
     if ignores_start(exam):
         return failed(start_ignored(exam))
+    seen = exam.main.seen
+    if not seen.saved and (library := missing_library(seen.outcome)):
+        return review(library)
+    has_other_flags = seen.outcome.saved is None or max(seen.lines, default=0) > seen.probe.epochs
+    if has_other_flags and not exam.assignment.published:
+        message = "It trains from our weights, but has other options for epochs or for saving."
+        return review(report(UNPUBLISHED, message, seen))
     faults = [*_saving_faults(exam), *_misfit_faults(exam)]
     return failed(*faults) if faults else passed()
 
@@ -46,8 +56,10 @@ def check(exam: Examination) -> Verdict:
 def _saving_faults(exam: Examination) -> Iterator[Finding]:
     found, seen = exam.diagnosis, exam.round_trip
     is_proven = bool(found and found.weights)
-    # Only the contract says what 0 epochs do. Without it, the trained weights are proof enough.
-    excused = is_proven and not exam.assignment.published and not exam.returned()
+    # The trained weights are proof enough, unless the contract says what 0 epochs must do. One
+    # epoch too many is a warning of its own.
+    is_bound = exam.assignment.published and not exam.trains_at_zero
+    excused = is_proven and not is_bound and not exam.returned()
     if excused:
         seen = exam.main.seen
     problems = (seen.problem, *(seen.stream.flaws if seen.stream else ()))
@@ -57,6 +69,7 @@ def _saving_faults(exam: Examination) -> Iterator[Finding]:
     if not seen.stream or not seen.saved:
         held = f"a header of {seen.stream.header}" if seen.stream else "no readable file"
         yield report(NOT_SAVED, f"`{seen.outcome.command}` left {held}.", seen)
+        yield from filter(None, [trouble_in(exam, seen)])
         return
     rounded = is_rounded(seen.stream.words)
     if rounded:

@@ -106,7 +106,7 @@ def _obstacle(gradebook: Gradebook, claims: list[_Claim]) -> str | None:
     if submission.pending:
         return f"awaits review, with {figure(submission.pending)} pending"
     if not submission.final:
-        return "awaits review"
+        return ", ".join(["awaits review", *(finding.code for finding in submission.findings)])
     if misfit := gradebook.misfit(submission.max_score):
         return misfit
     mark = _converted(gradebook, submission)

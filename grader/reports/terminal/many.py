@@ -8,30 +8,26 @@ from grader.reports.text import plural, printable
 from grader.results import Results, SubmissionResult, figure
 
 _COMMONEST, _BAR = 10, 40
+_STANDINGS = ("pass", "fail", "review", "absent")
 
 
 def show_class(screen: Screen, results: Results) -> None:
     students = results.submissions
     screen.line()
-    rows = (_row(student, screen.width * 3 // 8) for student in students)
+    rows = (_row(student, screen.width // 4) for student in students)
     screen.table(("Student", "Result", "Score", "Pending", "Findings"), rows, right="  rr")
 
-    marks, statuses = spread(students), Counter(student.status for student in students)
+    present = [student for student in students if not student.absent]
+    statuses = Counter(map(_standing, students))
     screen.line()
-    counts = ", ".join(f"{statuses[status]:,} {status}" for status in ("pass", "fail", "review"))
-    screen.prose(f"{plural(len(students), 'student')}: {counts}", BOLD)
-    lowest, median, highest, mean = map(figure, marks[:4])
-    screen.prose(f"Points earned: lowest {lowest}, median {median}, mean {mean}, highest {highest}")
-    if waiting := sum(not student.final for student in students):
-        screen.prose(f"Not final: {plural(waiting, 'mark')}. Pending points are not counted here.")
-    lowest_tenth = next(tenth for tenth, count in enumerate(marks.tenths) if count)
-    for tenth in range(9, lowest_tenth - 1, -1):
-        count = marks.tenths[tenth]
-        bar = "█" * -(-count * min(_BAR, max(marks.tenths)) // max(marks.tenths))
-        label = f"{10 * tenth}-{10 * tenth + 9 + (tenth == 9)}%"
-        screen.line(f"{label:>8} {count:>{len(str(len(students))) + 1}} {bar}".rstrip())
+    counts = (f"{statuses[status]:,} {status}" for status in _STANDINGS if statuses[status])
+    screen.prose(f"{plural(len(students), 'student')}: {', '.join(counts)}", BOLD)
+    if statuses["review"]:
+        screen.prose("A mark in review is not final, whatever else has failed.")
+    if present:
+        _show_spread(screen, present)
 
-    if commonest := commonest_findings(students)[:_COMMONEST]:
+    if commonest := commonest_findings(present)[:_COMMONEST]:
         screen.line()
         screen.table(("Students", "Commonest findings"), [(str(n), c) for c, n in commonest], "r")
     for group in results.similar:
@@ -44,7 +40,25 @@ def show_class(screen: Screen, results: Results) -> None:
         for name in results.unclaimed:
             screen.prose(name, None, "  ")
     screen.line()
-    screen.prose("For details, grade one turn-in or add --out DIR. See also: grade explain", DIM)
+    screen.prose("Details are in the pages of --out DIR. For a finding: grade explain CODE", DIM)
+
+
+def _standing(student: SubmissionResult) -> str:
+    """What staff must know first is whether a mark still waits on them."""
+    return "absent" if student.absent else student.status if student.final else "review"
+
+
+def _show_spread(screen: Screen, students: list[SubmissionResult]) -> None:
+    marks = spread(students)
+    lowest, median, highest, mean = map(figure, marks[:4])
+    screen.prose(f"Earned so far: lowest {lowest}, median {median}, mean {mean}, highest {highest}")
+    most = max(marks.tenths)
+    lowest_tenth = next(tenth for tenth, count in enumerate(marks.tenths) if count)
+    for tenth in range(9, lowest_tenth - 1, -1):
+        count = marks.tenths[tenth]
+        bar = "█" * -(-count * min(_BAR, most) // most)
+        label = f"{10 * tenth}-{10 * tenth + 9 + (tenth == 9)}%"
+        screen.line(f"{label:>8} {count:>{len(str(most)) + 1}} {bar}".rstrip())
 
 
 def _row(student: SubmissionResult, widest: int) -> list[Cell]:
@@ -55,7 +69,7 @@ def _row(student: SubmissionResult, widest: int) -> list[Cell]:
     codes += [finding.code for finding in student.findings if finding.severity == "note"]
     return [
         shortened(f"{id} {name}".rstrip(), max(widest, len(id) * 2 if not name else len(id) + 2)),
-        (student.status, COLOURS[student.status]),
+        (_standing(student), COLOURS.get(_standing(student))),
         f"{figure(student.score)}/{figure(student.max_score)}",
         figure(student.pending) if student.pending else "",
         ", ".join(codes),

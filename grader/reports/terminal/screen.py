@@ -97,4 +97,8 @@ class Screen:
 
 
 def shortened(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+    """A list is cut between its items, so that what is left can be copied."""
+    if cell_len(text) <= width:
+        return text
+    cut = set_cell_size(text, width - 1)
+    return (cut[: cut.rfind(", ") + 2] if ", " in cut else cut) + "…"
