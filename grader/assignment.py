@@ -20,6 +20,8 @@ _HERE = Path(__file__).parent
 # The wheel holds the fixtures inside this package; a clone holds them beside it.
 FIXTURES = _HERE / "fixtures" if (_HERE / "fixtures").is_dir() else _HERE.parent / "fixtures"
 
+_DEFAULT_HIDDEN = 8
+
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*\Z", max_length=60)]
 Hidden = Annotated[int, Meta(ge=1, le=1000)]
 Share = Annotated[float, Meta(gt=0, le=1)]
@@ -54,6 +56,10 @@ class Task(_Table, frozen=True):
     @property
     def file(self) -> str:
         return f"{self.name}.wts"
+
+    @property
+    def retrained_hidden(self) -> int:
+        return self.retrain.hidden or self.hidden or _DEFAULT_HIDDEN
 
 
 class Flags(_Table, frozen=True):
@@ -147,9 +153,32 @@ def load_assignment(name_or_path: str | Path = "hw5", *, published: bool = False
             raise GraderError(f"{path}: the task name `{task.name}` is already taken.")
         names_taken.append(task.name.lower())
     patterns = {task.name: _patterns_of(task, path) for task in assignment.tasks}
+    for task in assignment.tasks:
+        if excess := _excess(task, patterns[task.name], len(assignment.seeds)):
+            raise GraderError(
+                f"{path}: task `{task.name}` is too large to retrain: {excess}."
+                " Give fewer `seeds`, `retrain.epochs` or `retrain.hidden`."
+            )
     if (traced := assignment.program.trace_task) and traced not in patterns:
         raise GraderError(f"{path}: `program.trace_task` names `{traced}`, which is not a task.")
     return Course(replace(assignment, published=published or assignment.published), path, patterns)
+
+
+def _excess(task: Task, patterns: Patterns, seeds: int) -> str | None:
+    """The first limit that retraining would pass. Two bound its memory, and two its time."""
+    weights, steps = (
+        patterns.sizes(task.retrained_hidden).total,
+        task.retrain.epochs * len(patterns),
+    )
+    for factors, product, most in (
+        ("seeds x weights", seeds * weights, 5_000_000),
+        ("seeds x patterns", seeds * len(patterns), 200_000),
+        ("epochs x patterns", steps, 10_000_000),
+        ("seeds x weights x epochs x patterns", seeds * weights * steps, 10**11),
+    ):
+        if product > most:
+            return f"{factors} is {product:,}, and the limit is {most:,}"
+    return None
 
 
 def _patterns_of(task: Task, assignment_file: Path) -> Patterns:
@@ -163,8 +192,8 @@ def _patterns_of(task: Task, assignment_file: Path) -> Patterns:
     except (OSError, ValueError) as error:
         cause = error if isinstance(error, FormatError) else getattr(error, "strerror", error)
         raise GraderError(f"{where}: {path}: {cause}") from error
-    if not patterns.spread:
-        raise GraderError(f"{where}: the targets in {path} are constant, so RMSE is undefined.")
     if patterns.teacher.min() < 0 or patterns.teacher.max() > 1:
         raise GraderError(f"{where}: {path} has targets outside 0 to 1, the range of a sigmoid.")
+    if not patterns.spread:
+        raise GraderError(f"{where}: the targets in {path} are constant, so RMSE is undefined.")
     return patterns

@@ -13,6 +13,7 @@ import charset_normalizer
 from grader.errors import GraderError
 
 MAX_BYTES = 20 * 2**20
+_MOST_ROWS, _MOST_CELLS = 50_000, 10_000_000  # blank rows do not count
 _HEADER_ROWS = 30  # how far down the header may be
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -73,6 +74,10 @@ def read_sheet(path: Path, header_words: Iterable[str]) -> Sheet:
             raise GraderError(
                 f"{path}, line {line}: {len(row)} cells under a header of {width}. "
                 f"Put double quotes round a cell that holds {delimiter!r}."
+            )
+        elif len(sheet.rows) >= min(_MOST_ROWS, _MOST_CELLS // width):
+            raise GraderError(
+                f"{path} is over the limit of {_MOST_ROWS:,} rows or {_MOST_CELLS:,} cells."
             )
         else:
             sheet.rows.append(row[:width] + [""] * (width - len(row)))

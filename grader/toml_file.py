@@ -16,6 +16,8 @@ else:
     import tomli as tomllib
 
 _LARGEST = 4 * 2**20
+# tomllib's time and memory grow as the square of the number of parts in a dotted key.
+_MOST_DOTS = 500
 
 T = TypeVar("T")
 
@@ -24,8 +26,12 @@ def parse_toml(data: bytes, record: type[T]) -> T:
     """Raises a ValueError that names the line or the key."""
     if len(data) > _LARGEST:
         raise ValueError(f"the file is over the limit of {_LARGEST // 2**20} MB")
+    text = decode(data)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS:
+            raise ValueError(f"line {number} is over the limit of {_MOST_DOTS} dots")
     try:
-        return msgspec.convert(tomllib.loads(decode(data)), record)
+        return msgspec.convert(tomllib.loads(text), record)
     except RecursionError:
         raise ValueError("the file is nested too deeply") from None
     except msgspec.ValidationError as error:

@@ -1,6 +1,5 @@
 """Both file formats are a stream of numbers: three sizes, then as many values as those ask for."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from reference.errors import FormatError, Problem
 from reference.network import Array
 
 LARGEST_SIZE = 10_000_000
+_LARGEST_UNTIDY = 4 * 2**20  # Trying every reading takes over a second for each MB.
 
 Header = tuple[int, int, int]
 
@@ -63,15 +63,20 @@ def is_size(number: float) -> bool:
 def fitting(words: list[str], shape: Shape) -> Stream | None:
     """The stream that these words make, if they are a sound header and just what it asks for."""
     try:
-        numbers = list(map(float, words))
+        sizes = list(map(float, words[:3]))
+        if len(sizes) < 3 or not all(map(is_size, sizes)):
+            return None
+        header = (int(sizes[0]), int(sizes[1]), int(sizes[2]))
+        if len(words) - 3 != shape.values(header):
+            return None
+        stream = stream_of(header, words[3:])
     except ValueError:
         return None
-    if len(numbers) < 3 or not all(map(is_size, numbers[:3])):
-        return None
-    header = (int(numbers[0]), int(numbers[1]), int(numbers[2]))
-    if len(numbers) - 3 != shape.values(header) or not all(map(math.isfinite, numbers)):
-        return None
-    return Stream(header, np.array(numbers[3:]), words[3:])
+    return stream if np.isfinite(stream.values).all() else None
+
+
+def stream_of(header: Header, words: list[str]) -> Stream:
+    return Stream(header, np.fromiter(map(float, words), np.float64, len(words)), words)
 
 
 def decode(data: bytes) -> str:
@@ -91,6 +96,12 @@ def read_stream(data: bytes, shape: Shape) -> Stream:
         raise FormatError(Problem("not-text", f"This is {kind}, not numbers in plain text."))
     if not text.strip():
         raise FormatError(Problem("empty-file", "The file is empty."))
+    if len(text) > _LARGEST_UNTIDY:
+        message = (
+            f"Over the limit of {_LARGEST_UNTIDY // 2**20} MB, a file must hold only finite numbers"
+            " and spaces, with just as many numbers as its header asks for. This one does not."
+        )
+        raise FormatError(Problem("file-too-large", message))
 
     from reference.untidy import read_untidy  # Its patterns are slow to compile.
 

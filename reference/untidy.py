@@ -10,10 +10,17 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
-import numpy as np
-
 from reference.errors import FormatError, Problem
-from reference.stream import LARGEST_SIZE, CountError, Shape, Stream, fitting, is_size
+from reference.stream import (
+    LARGEST_SIZE,
+    CountError,
+    Header,
+    Shape,
+    Stream,
+    fitting,
+    is_size,
+    stream_of,
+)
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 # A sign right after a digit starts the next number, as it does for `fscanf`.
@@ -47,7 +54,7 @@ _TITLE = _dress("text-in-file", "a line of text", rf"^[^\w\n]*{_LETTER}.*")
 _NAMES = _dress("text-in-file", "a label", rf"(?<![^\s,;]){_LETTER}[^\s,;:=]*(?: ?[:=])?")
 _RULE = _dress("text-in-file", "a ruled line", r"^[ \t]*[-=*_]{3,}[ \t]*$")
 _DECIMAL_COMMA = _dress("decimal-comma", "a decimal comma", r"(?<=[0-9]),(?=[0-9])", ".")
-_SEPARATOR = _dress("separators", "a separator between numbers", r"[,;]")
+_SEPARATOR = _dress("separators", "a separator between numbers", r"[,;]+")
 _ALWAYS = (
     _dress("unicode-minus", "a typographic minus sign", r"[\u2212\u2013]", "-"),
     _dress("separators", "an invisible character", r"[^\S \t\n\f\v]|[\u200b\ufeff\x1a]"),
@@ -55,7 +62,7 @@ _ALWAYS = (
         "brackets",
         "a bracket, quote or type name from printing a list",
         r"\b(?:np\.|numpy\.)?(?:float[0-9]{2}|int[0-9]{2}|array|matrix|tensor)\("
-        r"|dtype=[\w.]+|[\[\](){}\"']",
+        r"|dtype=[\w.]+|[\[\](){}\"']+",
     ),
 )
 # Numbers in a line of text may be part of the text, or values that the text introduces.
@@ -96,11 +103,11 @@ def read_untidy(text: str, shape: Shape) -> Stream:
         raise FormatError(Problem.at(text, found.start(), "diverged", message))
 
     readings = list(_readings(base))
-    fits: dict[tuple[float, ...], Stream] = {}
+    fits: dict[tuple[Header, bytes], Stream] = {}
     for reading in readings:
         words = _WORD.findall(reading.text)
-        if all(map(_NUMBER.fullmatch, words)) and (stream := fitting(words, shape)):
-            numbers = (*stream.header, *stream.values.tolist())
+        if (stream := fitting(words, shape)) and all(map(_NUMBER.fullmatch, words)):
+            numbers = (stream.header, stream.values.tobytes())
             fits.setdefault(numbers, stream._replace(flaws=reading.flaws(text)))
     if not fits:
         _refuse(text, readings[0], shape)
@@ -156,8 +163,8 @@ def _refuse(text: str, reading: _Reading, shape: Shape) -> NoReturn:
             message = f"{found[0][:40]!r} is too large for a double: training diverged."
             raise FormatError(Problem.at(text, found.start(), "diverged", message))
 
-    numbers = [float(word) for word in words]
-    for index, size in enumerate(numbers[:3]):
+    numbers = [float(word) for word in words[:3]]
+    for index, size in enumerate(numbers):
         if not is_size(size):
             message = (
                 f"The header is wrong: {words[index][:40]} is not a size."
@@ -169,11 +176,11 @@ def _refuse(text: str, reading: _Reading, shape: Shape) -> NoReturn:
         raise FormatError(Problem.at(text, 0, "bad-header", message))
 
     header = (int(numbers[0]), int(numbers[1]), int(numbers[2]))
-    wanted, present = shape.values(header), len(numbers) - 3
+    wanted, present = shape.values(header), len(words) - 3
     message = (
         f"The header {' '.join(map(str, header))} asks for {wanted:,} numbers after it,"
         f" and there are {present:,}. {shape.suggest(header, present)}"
     )
     code = "too-few-numbers" if present < wanted else "too-many-numbers"
-    stream = Stream(header, np.array(numbers[3:]), words[3:], reading.flaws(text))
+    stream = stream_of(header, words[3:])._replace(flaws=reading.flaws(text))
     raise CountError(problem(min(present + 2, wanted + 3), code, message), stream)

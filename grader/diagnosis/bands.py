@@ -16,7 +16,6 @@ from reference.backprop import Backprop
 from reference.network import Array
 
 _POINTS_DRAWN = 100
-_DEFAULT_HIDDEN = 8
 _CODE = ("activations", "backprop", "network", "seeded")
 
 
@@ -33,7 +32,7 @@ class Retraining:
     """Percentiles of the runs' RMSE by epoch, and the seed of a run that ends mid-field."""
 
     def __init__(self, course: Course, task: Task) -> None:
-        self.hidden = task.retrain.hidden or task.hidden or _DEFAULT_HIDDEN
+        self.hidden = task.retrained_hidden
         self._seeds = course.assignment.seeds
         program, patterns = course.assignment.program, course.patterns[task.name]
         settings = (program.eta, program.alpha, self.hidden, self._seeds, task.retrain)

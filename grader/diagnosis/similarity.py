@@ -12,6 +12,8 @@ _TOLERANCE = 1.05e-3
 # Honest runs of a smaller network end up alike, so one such file only corroborates.
 _TELLING_SIZE = 20
 _TELLING_FILES = 3
+# Pairing units up takes time as the square of their number, so more are compared in their order.
+_MOST_PAIRED = 1000
 _INNOCENT = (
     "Innocent explanations: the students worked together with permission, started from the same"
     " given weights, or used an unseeded random generator, which in C and MATLAB gives everyone"
@@ -41,8 +43,9 @@ def _gap(one: Network, other: Network) -> float:
     if one.sizes != other.sizes:
         return np.inf
     worst, free = 0.0, _units(other)
-    if np.array_equal(_units(one), free):
-        return worst
+    in_order = float(np.abs(_units(one) - free).max())
+    if not in_order or len(free) > _MOST_PAIRED:
+        return in_order if in_order <= _TOLERANCE else np.inf
     for unit in _units(one):
         gaps = np.minimum(np.abs(free - unit).max(axis=1), np.abs(free + unit).max(axis=1))
         worst = max(worst, float(gaps.min()))
