@@ -1,5 +1,6 @@
 """Reads a TOML file that a person edited into a typed record, or says what is wrong with it."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TypeVar
@@ -37,6 +38,8 @@ def parse_toml(data: bytes, record: type[T]) -> T:
     except msgspec.ValidationError as error:
         message = str(error).replace("Object contains unknown field", "unknown key")
         message = message.replace("Object missing required field", "missing key")
+        if entry := re.search(r"(\w+)\[(\d+)\][.`]", message):  # People count from 1.
+            message += f" ({entry[1]} number {int(entry[2]) + 1})"
         raise ValueError(message.replace("`$.", "`")) from error
 
 

@@ -96,4 +96,5 @@ class Patterns:
         """The RMSE's denominator. It is 0, and the RMSE undefined, for constant targets."""
         if (self.teacher == self.teacher[0]).all():
             return 0.0  # The mean of equal numbers can be off by a rounding error.
-        return float(np.square(self.teacher - self.teacher.mean(axis=0)).sum())
+        with np.errstate(all="ignore"):
+            return float(np.square(self.teacher - self.teacher.mean(axis=0)).sum())

@@ -39,8 +39,8 @@ _TEXTS = (
     ("not-text", "The file is in a binary or document format. It is never loaded.", _PLAIN),
     (
         "file-too-large",
-        "The file is far larger than any network for this homework.",
-        "Save the weights once, at the end of training.",
+        "The file is far larger than this homework needs.",
+        "Write one network or one set of patterns to a file, as plain numbers.",
     ),
 )
 FORMAT_CODES = {name: Code(name, "error", meaning, hint) for name, meaning, hint in _TEXTS}

@@ -123,6 +123,9 @@ def holds_class(folder: Folder, expected: Expected) -> bool:
         if stem and not (expected.is_part(stem) or expected.is_aside(stem)):
             packed += not expected.is_folder(stem)
 
+    if len(own) > 2 and packed <= len(own):
+        packed = 0  # A few archives beside most of a turn-in are that student's own.
+
     rivals: list[Survey] = []
     equals = packed  # rivals that may be as complete as the folder's own files
     for name, child in folder.folders.items():

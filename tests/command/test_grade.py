@@ -213,6 +213,13 @@ def test_unpack_writes_a_plain_folder_for_each_student(tmp_path):
     assert (run("unpack", path, "plain").status, copy.read_text()) == (1, "notes of mine")
 
 
+def test_an_enormous_network_still_gets_its_page(tmp_path):
+    write_turnin(tmp_path / "hw5", good_files() | {"xor.wts": "2 50000 1" + " 1" * 200_001})
+    assert run("hw5", "--no-run", "--out", "out").status == 1
+    [page] = (tmp_path / "out" / "feedback").iterdir()
+    assert "2-50000-1" in page.read_text()
+
+
 def test_explain():
     assert "Compute every delta first" in run("explain", "updated-w2").stdout
     assert "\nbiases-last " in run("explain").stdout

@@ -115,3 +115,9 @@ def test_a_second_copy_of_a_file_beside_the_archive_holds_the_mark(tmp_path):
     for entry, final in (('comment = "Looking."', False), ("final = true", True)):
         (tmp_path / "d.toml").write_text(f'[[decision]]\nstudent = "401"\n{entry}')
         assert graded(tmp_path / "canvas", {}, decisions=tmp_path / "d.toml").final == final
+
+
+def test_archives_beside_the_work_do_not_make_it_a_class(tmp_path):
+    extras = dict.fromkeys(("plots.zip", "notes.zip"), zipped({"x.py": b"pass"}))
+    results = grade(write_turnin(tmp_path / "hw5", good_files() | extras), run=False)
+    assert (results.mode, results.submissions[0].score) == ("one", 60)

@@ -81,7 +81,7 @@ def test_the_file_is_read_as_windows_saves_it(course, encoding):
         (['student = "ann"\nreason = "r"\npoints = { xor.format = 1 }'] * 2, "earlier decision"),
         (['student = "ann"\nreason = "r"\nextra_credit = -1'], "`extra_credit`"),
         (['student = "ann"\nextension = 2026-12-09T10:00:00'], "timezone"),
-        (['student = "ann"\ncoment = "x"'], "`coment`"),
+        (['student = "ann"\ncoment = "x"'], "`coment`.*decision number 1"),
         (['student = "ann"\ncommand = "python3 \'x"'], "command cannot be read"),
         (["student = ann"], "line 2"),
     ],

@@ -14,6 +14,7 @@ from reference.network import Array
 
 MOST_SURFACES = 6
 MOST_DOTS = 200
+_MOST_HIDDEN = 1000
 _SAMPLES = 56
 _MARGIN = 0.2
 
@@ -47,8 +48,8 @@ class Shape(NamedTuple):
 
 
 def surfaces(network: NetworkResult, truth: Truth) -> list[Surface]:
-    """A surface for each output, if the network has two inputs."""
-    if network.sizes[0] != 2:
+    """A surface for each output, if the network has two inputs and is not enormous."""
+    if network.sizes[0] != 2 or network.sizes[1] > _MOST_HIDDEN:
         return []
     inputs = np.array(truth.inputs)
     low, high = inputs.min(axis=0), inputs.max(axis=0)
