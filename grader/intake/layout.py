@@ -123,7 +123,7 @@ def holds_class(folder: Folder, expected: Expected) -> bool:
         if stem and not (expected.is_part(stem) or expected.is_aside(stem)):
             packed += not expected.is_folder(stem)
 
-    if len(own) > 2 and packed <= len(own):
+    if len(marks_in(folder, expected)) >= max(3, packed):
         packed = 0  # A few archives beside most of a turn-in are that student's own.
 
     rivals: list[Survey] = []
