@@ -28,7 +28,10 @@ _OUT_OF_MEMORY = re.compile(  # as Python, Java, C++ and Octave die of it, not a
     r"|  what\(\):  std::bad_alloc|error: out of memory)",
     re.M,
 )
-_JAVA_NOTICE = re.compile(r"^Picked up JAVA_TOOL_OPTIONS: .*\n", re.M)
+_NOTICES = re.compile(  # what Java says of our settings, and Python 3.15 of a hidden clone
+    r"^(?:Picked up JAVA_TOOL_OPTIONS: .*|In /.{0,999}\.pth: .{0,999} skipping sys\.path append)\n",
+    re.M,
+)
 _NOT_FOUND = re.compile(
     r"^(?:make(?:\[\d+\])?|\S{0,80}): (?:(?:line )?\d+: )?(?:exec: )?([\w.+-]+): "
     r"(?:(?:[Cc]ommand )?not found$|No such file or directory(?=\nmake.{0,200}Error 127))",
@@ -66,7 +69,7 @@ def supervise(
         waited_for_input = not os.read(stdin, 1)
 
     stdout = _text(run.stdout[len(STARTED) :], jail, folder)
-    stderr = _JAVA_NOTICE.sub("", _text(run.stderr, jail, folder))
+    stderr = _NOTICES.sub("", _text(run.stderr, jail, folder))
     if not run.stdout.startswith(STARTED):
         raise SandboxError(f"the sandbox did not start: {stderr.strip()}")
 

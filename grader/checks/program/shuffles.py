@@ -43,7 +43,8 @@ def check(exam: Examination) -> Verdict:
     if len(replay.program(rule).orders(len(exam.probe.patterns))) == 1:
         return unproven(exam)  # The mistake in its learning hides the order.
     if rule.is_wild and found.seen is not replay.seen:
-        replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA)))
+        # Four times the epochs of the run that tamed it, so a quarter of the rate.
+        replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA / 4)))
     order = replay.fixed_order(rule, by_weights=found.weights)
     if order is None and _is_a_pattern(found.orders):
         listed = " ".join("".join(str(index + 1) for index in each) for each in found.orders)
