@@ -59,6 +59,11 @@ def test_an_unknown_mistake_fails_with_no_guess(code):
     assert outcome(0, [code]) == "failed with no guess"
 
 
+def test_a_program_that_runs_away_is_not_paid_for_an_order_that_cannot_be_seen():
+    verdicts = examine(628, mistakes=["slope-of-net", "shuffles-once"])
+    assert (codes(verdicts), verdicts["shuffles"].status) == ({"slope-of-net"}, "skip")
+
+
 def test_the_evidence_for_an_unknown_mistake():
     verdicts = examine(mistakes=["hidden-biases-frozen"])
     assert not_passed(verdicts) == UNPROVEN

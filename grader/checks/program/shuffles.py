@@ -46,6 +46,10 @@ def check(exam: Examination) -> Verdict:
         # Four times the epochs of the run that tamed it, so a quarter of the rate.
         replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA / 4)))
     order = replay.fixed_order(rule, by_weights=found.weights)
+    if order is None and replay is not exam.main and rule.failing("algorithm"):
+        match = replay.follow(rule) if found.trace and replay.seen.trace else None
+        if match and not match.trace and not match.capped:
+            return unproven(exam)  # It ran away even so, and nothing shows its order.
     if order is None and _is_a_pattern(found.orders):
         listed = " ".join("".join(str(index + 1) for index in each) for each in found.orders)
         return failed(report(NOT_RANDOM, f"The epochs used the orders {listed}.", found.seen))
