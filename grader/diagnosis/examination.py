@@ -14,6 +14,7 @@ from grader.diagnosis.mistakes import MISTAKES, Check, Program
 from grader.diagnosis.probe import END_FILE, Observation, Probe
 from grader.diagnosis.readings import AS_WRITTEN, READINGS, Reading
 from grader.diagnosis.replay import Hypothesis, Match, Replay
+from reference.activations import SIGMOID
 
 if TYPE_CHECKING:
     from grader.sandbox.outcome import Outcome
@@ -102,7 +103,9 @@ class Examination:
         if self.over_limit or not (self.main.seen.trace or self.main.seen.saved):
             return None
         by_trace: list[Hypothesis] = []
-        for hypothesis, match in _matches(self.main, self._hypotheses()):
+        # Once the funny tanh saturates, a correct run also fits many a mistake.
+        safe = (h for h in self._hypotheses() if h.reading.activation is SIGMOID or not h.mistakes)
+        for hypothesis, match in _matches(self.main, safe):
             if match.weights:
                 return Diagnosis(hypothesis, True, True, self.main.seen, match.orders)
             by_trace.append(hypothesis)

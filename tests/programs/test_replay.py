@@ -60,8 +60,27 @@ def test_an_unknown_mistake_fails_with_no_guess(code):
 
 
 def test_a_program_that_runs_away_is_not_paid_for_an_order_that_cannot_be_seen():
-    verdicts = examine(628, mistakes=["slope-of-net", "shuffles-once"])
+    def overflowing(outcome, words):
+        return (
+            replace(outcome, stdout="epoch 1 : RMSE = nan", saved=None)
+            if "0.002" in words
+            else outcome
+        )
+
+    verdicts = examine(edit=overflowing, mistakes=["slope-of-net"])
     assert (codes(verdicts), verdicts["shuffles"].status) == ({"slope-of-net"}, "skip")
+
+
+def test_the_order_is_judged_although_the_funny_tanh_saturates():
+    verdicts = examine(15, funny_tanh=True, float32=True, mistakes=["shuffles-once"])
+    assert not_passed(verdicts) == {"shuffles": "fail"}
+
+
+@pytest.mark.parametrize(
+    ("seed", "numbers"), [(142, {"float32": True}), (209, {"error_format": "%.4f"})]
+)
+def test_a_saturated_funny_tanh_is_taken_for_no_mistake(seed, numbers):
+    assert not_passed(examine(seed, funny_tanh=True, **numbers)) == {}
 
 
 def test_the_evidence_for_an_unknown_mistake():

@@ -42,15 +42,15 @@ def check(exam: Examination) -> Verdict:
     replay = exam.main
     if len(replay.program(rule).orders(len(exam.probe.patterns))) == 1:
         return unproven(exam)  # The mistake in its learning hides the order.
-    if rule.is_wild and found.seen is not replay.seen:
-        # Four times the epochs of the run that tamed it, so a quarter of the rate.
-        replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA / 4)))
+    if rule.is_wild:
+        # At the probe's rate it overflows, or saturates until every order gives the same weights.
+        replay = Replay(exam.run(exam.probe._replace(eta=GENTLE_ETA / 10)))
     order = replay.fixed_order(rule, by_weights=found.weights)
-    if order is None and replay is not exam.main and rule.failing("algorithm"):
+    if order is None and rule.is_wild and rule.failing("algorithm"):
         match = replay.follow(rule) if found.trace and replay.seen.trace else None
         if match and not match.trace and not match.capped:
             return unproven(exam)  # It ran away even so, and nothing shows its order.
-    if order is None and _is_a_pattern(found.orders):
+    if order is None and not rule.is_wild and _is_a_pattern(found.orders):
         listed = " ".join("".join(str(index + 1) for index in each) for each in found.orders)
         return failed(report(NOT_RANDOM, f"The epochs used the orders {listed}.", found.seen))
     if order is None:
