@@ -13,10 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import cache
+import timeit
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.classes import honest, random_networks, write_class
+from grader.diagnosis.similarity import find_similar
 from grader.plugins import module_names
 from reference.files import format_weights
 from tests.packing import PACKINGS, read_class
@@ -115,6 +117,14 @@ def classes():
             print(f"  peak memory as {name}: {int(peak)} MB")
 
 
+def copies():
+    print("\nThe search for copied weights")
+    for count in (300, 1000, 3000):
+        students = dict(zip(map(str, range(count)), honest(count, count, 0.02), strict=True))
+        best = min(timeit.repeat(partial(find_similar, students, {}), number=1, repeat=3))
+        print(f"  {count:>5,} students: {best * 1000:.0f} ms")
+
+
 def programs():
     folder, cores = class_of(300), len(os.sched_getaffinity(0))
     seconds([GRADE, folder, "--no-run"])
@@ -138,7 +148,7 @@ def programs():
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (one, classes, programs)}
+    sections = {section.__name__: section for section in (one, classes, copies, programs)}
     for package in ("grader", "reference"):  # as an installer would
         compileall.compile_dir(ROOT / package, quiet=1)
     with WORK:
