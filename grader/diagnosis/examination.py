@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from grader.assignment import Assignment
+from grader.diagnosis.contrasts import Contrasts
 from grader.diagnosis.mistakes import MISTAKES, Check, Program
 from grader.diagnosis.probe import END_FILE, Observation, Probe
 from grader.diagnosis.readings import AS_WRITTEN, READINGS, Reading
@@ -110,6 +111,12 @@ class Examination:
                 return Diagnosis(hypothesis, True, True, self.main.seen, match.orders)
             by_trace.append(hypothesis)
         return self._by_weights() or self._by_trace(by_trace) or self._gently()
+
+    @cached_property
+    def contrasts(self) -> Contrasts:
+        """The experiments for a program that has no diagnosis."""
+        program = self.assignment.program
+        return Contrasts(self.run, self.probe, (program.eta, program.alpha))
 
     def _rules(self) -> list[Hypothesis]:
         """The ways of learning that differ from the correct one in at most one thing."""

@@ -30,6 +30,11 @@ class Program(Backprop):
     check: ClassVar[Check]  # the one that the mistake fails
     is_wild: ClassVar[bool] = False  # at the probe's rate, rounding errors can take over
 
+    @classmethod
+    def is_formula(cls) -> bool:
+        """Whether the mistake is only in how the summed error becomes the printed one."""
+        return "rmse" in vars(cls)
+
     def orders(self, count: int) -> Indices:
         """Every order in which an epoch could present the patterns, a row each."""
         return _permutations(count)

@@ -30,6 +30,7 @@ _ETA, _ALPHA, _EPOCHS = 0.4, 0.7, 8
 
 # Four decimals. Coarser numbers are too easily matched by the wrong arithmetic.
 _FINE = 1.0001e-4
+_FLOAT32_SLACK = 5e-6
 
 
 class Probe(NamedTuple):
@@ -112,6 +113,13 @@ class Observation:
     def trace_is_fine(self) -> bool:
         pairs = zip(self.trace_units, self.trace, strict=True)
         return bool(self.trace) and all(unit <= _FINE * max(1, abs(value)) for unit, value in pairs)
+
+    def trace_misses(self, possible: Array, epoch: int) -> Array:
+        """Each error's distance from the one printed. 1 or less matches. Epochs count from 0."""
+        printed = self.trace[epoch]
+        slack = self.trace_units[epoch] / 2 + _FLOAT32_SLACK * max(1, abs(printed))
+        misses: Array = np.fmin(np.abs(possible - printed) / slack, np.inf)  # NaN matches nothing.
+        return misses
 
     @cached_property
     def saved_unit(self) -> float:

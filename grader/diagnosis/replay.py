@@ -18,7 +18,6 @@ from reference.backprop import Run
 from reference.network import Array, Indices, Network, Patterns
 
 _MOST_RUNS = 6000  # in one epoch; the nearest candidates are kept
-_FLOAT32_SLACK = 5e-6
 
 
 class Hypothesis(NamedTuple):
@@ -115,7 +114,7 @@ class Replay:
             if epoch:
                 run, tss = _every_order(program, run, patterns)
             possible = program.rmse(tss, patterns)
-            misses = self._trace_misses(possible, epoch)
+            misses = seen.trace_misses(possible, epoch)
             kept = (misses <= 1).nonzero()[0]
             if not len(kept):
                 nearest = possible[misses.argmin()]
@@ -154,7 +153,7 @@ class Replay:
         for epoch in range(seen.probe.epochs if by_weights else len(seen.trace)):
             possible = program.rmse(program.epoch(run, patterns, orders), patterns)
             if not by_weights:
-                misses = np.maximum(misses, self._trace_misses(possible, epoch))
+                misses = np.maximum(misses, seen.trace_misses(possible, epoch))
             elif epoch + 1 in (len(seen.trace), seen.probe.epochs) and epoch > 3:
                 misses = np.minimum(misses, self._saved_misses(hypothesis, run))
         order: list[int] = orders[misses.argmin()].tolist()
@@ -162,17 +161,11 @@ class Replay:
 
     def _first_epoch(self, hypothesis: Hypothesis) -> tuple[Run, Array]:
         """Most hypotheses end here, and those that differ only in a formula share the work."""
-        steps = tuple(mistake for mistake in hypothesis.mistakes if "rmse" not in vars(mistake))
+        steps = tuple(mistake for mistake in hypothesis.mistakes if not mistake.is_formula())
         key = hypothesis._replace(mistakes=steps)
         if key not in self._first_epochs:
             self._first_epochs[key] = _every_order(self.program(key), *self.start(key.reading))
         return self._first_epochs[key]
-
-    def _trace_misses(self, possible: Array, epoch: int) -> Array:
-        printed = self.seen.trace[epoch]
-        slack = self.seen.trace_units[epoch] / 2 + _FLOAT32_SLACK * max(1, abs(printed))
-        misses: Array = np.fmin(np.abs(possible - printed) / slack, np.inf)  # NaN matches nothing.
-        return misses
 
     def _saved_misses(self, hypothesis: Hypothesis, run: Run) -> Array:
         if not self.seen.saved:

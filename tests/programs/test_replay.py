@@ -10,8 +10,6 @@ from grader.diagnosis.epochs import epoch_lines
 from tests import student
 from tests.examine import codes, examine, not_passed
 
-UNPROVEN = {"algorithm": "fail", "rmse": "skip", "defaults": "skip", "shuffles": "skip"}
-
 
 def printing(change):
     return lambda outcome, _: replace(outcome, stdout=change(outcome.stdout))
@@ -85,7 +83,7 @@ def test_a_saturated_funny_tanh_is_taken_for_no_mistake(seed, numbers):
 
 def test_the_evidence_for_an_unknown_mistake():
     verdicts = examine(mistakes=["hidden-biases-frozen"])
-    assert not_passed(verdicts) == UNPROVEN
+    assert not_passed(verdicts) == {"algorithm": "fail"}
     unknown = finding(verdicts, "algorithm")
     assert unknown.code == "wrong-arithmetic"
     assert re.match(r"epoch 1: you printed [\d.]+, .* from [\d.]+ to [\d.]+", unknown.details[0])
@@ -102,7 +100,7 @@ def test_two_right_epochs_do_not_excuse_a_wrong_third(monkeypatch):
         return epoch(network, patterns, order)
 
     monkeypatch.setattr(student.Network, "epoch", tiring)
-    assert not_passed(examine()) == UNPROVEN
+    assert not_passed(examine()) == {"algorithm": "fail"}
 
 
 @pytest.mark.parametrize(

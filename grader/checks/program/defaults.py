@@ -25,7 +25,7 @@ OPTION_IGNORED = Code(
 def check(exam: Examination) -> Verdict:
     found, program = exam.diagnosis, exam.assignment.program
     if not found:
-        return unproven(exam)
+        return passed() if exam.contrasts.keeps_defaults() else unproven(exam)
     rule = found.hypothesis
     options = ((program.flags.eta, rule.eta), (program.flags.alpha, rule.alpha))
     if ignored := [f"{flag} (it used {value:g})" for flag, value in options if value is not None]:

@@ -5,7 +5,7 @@ from grader.checks.program._evidence import first_difference, report, unproven
 from grader.checks.verdict import Verdict, failed, passed
 from grader.diagnosis.examination import Examination
 from grader.diagnosis.replay import Replay
-from grader.findings import Code
+from grader.findings import Code, Finding
 
 WRONG_RMSE = Code(
     "rmse-wrong",
@@ -31,7 +31,10 @@ EPOCH_COUNT = Code(
 def check(exam: Examination) -> Verdict:
     found, seen = exam.diagnosis, exam.main.seen
     if not found:
-        return unproven(exam)
+        if not (printing := exam.contrasts.printing):
+            return unproven(exam)
+        still = exam.contrasts.still
+        return _verdict([report(m.code, m.code.meaning, still) for m in printing.mistakes])
     if not seen.trace:
         printed = excerpt(seen.outcome.stdout)
         return failed(report(NO_EPOCH_LINES, "There is no line for epoch 1.", seen, *printed))
@@ -48,5 +51,9 @@ def check(exam: Examination) -> Verdict:
     if len(seen.trace) != exam.probe.epochs:
         message = f"Asked for {exam.probe.epochs} epochs, it printed {len(seen.trace)}."
         findings.append(EPOCH_COUNT(message))
+    return _verdict(findings)
+
+
+def _verdict(findings: list[Finding]) -> Verdict:
     is_wrong = any(finding.severity == "error" for finding in findings)
     return failed(*findings) if is_wrong else passed(*findings)

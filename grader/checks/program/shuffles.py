@@ -35,7 +35,7 @@ def _is_a_pattern(orders: tuple[tuple[int, ...], ...]) -> bool:
 def check(exam: Examination) -> Verdict:
     found = exam.diagnosis
     if not found:
-        return unproven(exam)
+        return passed() if exam.contrasts.shuffles() else unproven(exam)
     rule = found.hypothesis
     for mistake in rule.failing("shuffles"):
         return failed(report(mistake.code, mistake.code.meaning, found.seen, proof(found)))
