@@ -69,11 +69,11 @@ def test_a_program_just_under_every_cap_passes(capped):
             if os.fork() == 0:
                 time.sleep(0.1); os._exit(0)
         open('f', 'w').write('x' * 900_000)
-        sys.stdout.write('x' * (1 << 20))
+        sys.stdout.write('x' * (1023 << 10))  # Python itself may add a line on standard error
         for _ in range(3): os.wait()
         """
     outcome = capped.python(code, memory_mb=80, processes=8, output_mb=1, disk_mb=1)
-    assert (outcome.status, outcome.exceeded, len(outcome.stdout)) == (0, None, 1 << 20)
+    assert (outcome.status, outcome.exceeded, len(outcome.stdout)) == (0, None, 1023 << 10)
     assert not outcome.left_children
     assert not outcome.waited_for_input
 
