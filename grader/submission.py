@@ -1,6 +1,7 @@
 """What intake hands to the checks: one student's files, whatever they came in."""
 
 from datetime import datetime
+from io import BytesIO, FileIO
 from typing import Literal
 
 from msgspec import Struct
@@ -9,14 +10,18 @@ from grader.findings import Finding
 
 
 class File(Struct, frozen=True):
-    """A file of a turn-in, readable at `location` unless `unusable` says what it is instead.
+    """A file of a turn-in, readable unless `unusable` says what it is instead.
 
-    `unusable` completes "It is ...": a folder, a FIFO, a link that leaves the turn-in.
+    `source` is its path, or its content. `unusable` completes "It is ...": a folder, a FIFO, a
+    link that leaves the turn-in.
     """
 
-    location: str
+    source: str | bytes
     size: int
     unusable: str | None = None
+
+    def open(self) -> BytesIO | FileIO:
+        return BytesIO(self.source) if isinstance(self.source, bytes) else FileIO(self.source)
 
 
 class Submission(Struct, frozen=True, kw_only=True):

@@ -30,7 +30,7 @@ class TurnIn:
             if file.unusable:
                 self.unusable[name] = file.unusable
                 continue
-            with open(file.location, "rb", buffering=0) as stream:
+            with file.open() as stream:
                 self.contents[name] = stream.read()
         self._by_basename: dict[str, list[str]] = {}
         for name in submission.files:

@@ -5,7 +5,6 @@ import errno
 import gzip
 import io
 import lzma
-import os
 import stat
 import tarfile
 import zipfile
@@ -18,6 +17,7 @@ from grader.errors import GraderError
 from grader.intake import limits
 from grader.intake.limits import MB, Refused
 from grader.intake.names import as_text, is_litter, unused
+from grader.intake.store import Store
 from grader.intake.tree import Folder, Leaf, Link, Member, unusable
 from grader.submission import File
 
@@ -40,9 +40,9 @@ Entry = tuple[str, Leaf | None]  # None for a folder
 
 
 def open_archive(
-    name: str, leaf: File | Member, new_path: Callable[[], str], until: ExitStack, whole_class: bool
+    name: str, leaf: File | Member, store: Store, until: ExitStack, whole_class: bool
 ) -> Folder:
-    archive = _Archive(name, new_path, until, whole_class)
+    archive = _Archive(name, store, until, whole_class)
     with archive.refusing():
         return _tree(archive.entries(leaf))
 
@@ -59,11 +59,9 @@ class _IndexReader(io.BufferedReader):
 class _Archive:
     """Within this class a refusal completes "NAME ...", and `refusing` makes it a sentence."""
 
-    def __init__(
-        self, name: str, new_path: Callable[[], str], until: ExitStack, whole_class: bool
-    ) -> None:
+    def __init__(self, name: str, store: Store, until: ExitStack, whole_class: bool) -> None:
         self.name = name
-        self.new_path = new_path
+        self.store = store
         self.until = until
         self.whole_class = whole_class
         self.most = limits.CLASS_BYTES if whole_class else limits.ARCHIVE_BYTES
@@ -90,7 +88,7 @@ class _Archive:
             raise Refused(f"is larger than the limit of {self.most // MB} MB")
         if leaf.size == 0:
             raise Refused("is an empty file")
-        file = self._open(leaf.location) if isinstance(leaf, File) else self._borrow(leaf.unpack())
+        file = self._open(leaf) if isinstance(leaf, File) else self._borrow(leaf.unpack())
         start = file.read(8)
         file.seek(0)
         if start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")):
@@ -103,38 +101,26 @@ class _Archive:
                 # Inflated once, since going back in a compressed stream starts it over.
                 allowed = leaf.size * limits.CLASS_INFLATION if self.whole_class else 0
                 most = min(max(limits.ARCHIVE_BYTES, allowed), self.most)
-                file = self._borrow(self._write(partial(decompressed, file), most))
+                with decompressed(file) as reader:
+                    file = self._borrow(self.store.keep(reader, most))
         return self._tar_entries(file)
 
-    def _open(self, path: str) -> IO[bytes]:
-        return self.until.enter_context(_IndexReader(io.FileIO(path)))
+    def _open(self, file: File) -> IO[bytes]:
+        return self.until.enter_context(_IndexReader(file.open()))
 
-    def _borrow(self, path: str) -> IO[bytes]:
-        """Open a scratch file that is needed only as long as the archive is."""
-        self.until.callback(os.remove, path)
-        return self._open(path)
-
-    def _write(self, source: Callable[[], Any], most: int) -> str:
-        path = self.new_path()
-        try:
-            with source() as reader, open(path, "xb") as writer:
-                while chunk := reader.read(MB):
-                    if writer.tell() + len(chunk) > most:
-                        raise Refused(f"unpacks to more than the limit of {most // MB} MB")
-                    writer.write(chunk)
-        except Exception:
-            with suppress(OSError):
-                os.remove(path)
-            raise
-        return path
+    def _borrow(self, file: File) -> IO[bytes]:
+        """Open a stored file that is needed only as long as the archive is."""
+        self.until.callback(self.store.discard, file)
+        return self._open(file)
 
     def _member(self, size: int, source: Callable[[], Any]) -> Member:
-        def unpack() -> str:
+        def unpack() -> File:
             with self.refusing():
                 self.unpacked += size
                 if self.unpacked > self.most:
                     raise Refused(f"unpacks to more than the limit of {self.most // MB} MB")
-                return self._write(source, size)
+                with source() as reader:
+                    return self.store.keep(reader, size)
 
         return Member(size, unpack)
 

@@ -27,7 +27,7 @@ def collect(top: Folder, expected: Expected) -> dict[str, File]:
     if total > limits.TURN_IN_BYTES:
         raise Refused(f"The turn-in is larger than the limit of {limits.TURN_IN_BYTES // MB} MB.")
     return {
-        path: File(leaf.unpack(), leaf.size) if isinstance(leaf, Member) else leaf
+        path: leaf.unpack() if isinstance(leaf, Member) else leaf
         for path, leaf in sorted(leaves.items())
         if not isinstance(leaf, Link)
     }

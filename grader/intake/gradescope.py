@@ -57,10 +57,10 @@ def _read(top: Folder, name: str) -> dict[str, _Record]:
     loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         if isinstance(leaf, Member):
-            leaf = File(leaf.unpack(), leaf.size)
+            leaf = leaf.unpack()
         if not isinstance(leaf, File) or leaf.unusable:
             raise Refused("It is not a regular file.")
-        with open(leaf.location, "rb") as file:
+        with leaf.open() as file:
             return msgspec.convert(yaml.load(file, loader), dict[str, _Record])
     except (Refused, yaml.YAMLError, msgspec.ValidationError) as error:
         raise GraderError(f"Cannot read {name}, which says whose work is whose: {error}") from None

@@ -14,10 +14,10 @@ from grader.submission import File
 
 
 class Member(Struct, frozen=True):
-    """A file that is still in its archive. `unpack` writes it out and returns its location."""
+    """A file that is still in its archive."""
 
     size: int
-    unpack: Callable[[], str]
+    unpack: Callable[[], File]
 
 
 class Link(Struct, frozen=True):
@@ -97,5 +97,5 @@ def leaf(path: str, status: os.stat_result) -> Leaf:
 
 
 def unusable(what: str) -> File:
-    """It has no location, so that nothing can open it by mistake."""
+    """It has no source, so that nothing can open it by mistake."""
     return File("", 0, what)

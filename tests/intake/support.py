@@ -1,6 +1,5 @@
 """A small turn-in, and `discover` with the files' contents kept past the end of its block."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 from grader.intake.discover import Expected, discover
@@ -9,6 +8,11 @@ WEIGHTS = {f"{task}.wts": f"2 2 1 {task}\n".encode() for task in ("and", "or", "
 WORK = {"README": b"Run bp.py.\n", "bp.py": b"print()\n", **WEIGHTS}
 HW5 = Expected("hw5", frozenset({*WEIGHTS, "bp.py", "bp.m", "makefile"}))
 SHEET = Expected("hw3", frozenset({"answers.toml"}))
+
+
+def content(file):
+    with file.open() as stream:
+        return stream.read()
 
 
 def look(path, expected=HW5, **options):
@@ -21,10 +25,7 @@ def look(path, expected=HW5, **options):
             students=students,
             codes={id: [found.code for found in s.findings] for id, s in students.items()},
             files={
-                id: {
-                    name: file.unusable or Path(file.location).read_bytes()
-                    for name, file in student.files.items()
-                }
+                id: {name: file.unusable or content(file) for name, file in student.files.items()}
                 for id, student in students.items()
             },
         )

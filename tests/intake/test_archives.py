@@ -105,18 +105,27 @@ def scratch(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("pack", [tar, zipped])
 def test_members_land_only_in_scratch_under_our_names(pack, tmp_path, scratch):
-    files = WORK | {"../../escaped": b"x", str(tmp_path / "absolute"): b"x"}
-    path = write(tmp_path, {"sam.zip": pack(files)}) / "sam.zip"
+    large = dict.fromkeys(["../../escaped", str(tmp_path / "absolute")], bytes(limits.MB))
+    path = write(tmp_path, {"sam.zip": pack(WORK | large)}) / "sam.zip"
     with discover(path, HW5) as intake:
         made = {file for file in tmp_path.rglob("*") if file.is_file()} - {path}
-        assert len(made) == len(files)
+        assert len(made) == len(large)  # The small ones stay in memory.
         assert all(file.parent.parent == scratch and file.name.isdigit() for file in made)
         assert "escaped" in intake.submissions[0].files
     assert not os.listdir(scratch)
 
 
+def test_many_small_members_spill_from_memory_to_scratch(tmp_path, scratch):
+    files = WORK | {f"part{n}": bytes([n]) * 200_000 for n in range(250)}
+    path = write(tmp_path, {"sam.zip": zipped(files)}) / "sam.zip"
+    with discover(path, HW5):
+        on_disk = sum(file.stat().st_size for file in scratch.glob("*/*"))
+    assert 250 * 200_000 - 32 * limits.MB <= on_disk < 250 * 200_000
+    assert look(path).files["sam"] == files
+
+
 def test_scratch_is_removed_after_ctrl_c(tmp_path, scratch):
-    path = write(tmp_path, {"sam.tgz": TGZ}) / "sam.tgz"
+    path = write(tmp_path, {"sam.tgz": tar(WORK | {"data": bytes(limits.MB)}, "gz")}) / "sam.tgz"
     with suppress(KeyboardInterrupt), discover(path, HW5):
         assert os.listdir(scratch)
         raise KeyboardInterrupt
