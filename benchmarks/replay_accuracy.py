@@ -23,6 +23,7 @@ NUMBERS = [
 ]
 ORDER = ["never-shuffles", "shuffles-once", "samples-with-replacement"]
 PRINTING = [code for code in (*student.LISTED, *student.VARIANTS) if code.startswith("rmse")]
+PARTS = ["rmse", "defaults", "shuffles"]
 START = ["same-start-weights", "start-weights-ignored"]
 LEARNING = [code for code in student.LISTED if code not in (*ORDER, *PRINTING, *START)]
 
@@ -58,6 +59,16 @@ def pair(seed):
     return [learning, rng.choice([code for code in ORDER + PRINTING if code not in hidden])]
 
 
+def beside_unlisted(seed, second):
+    """Whether the three checks that an unlisted mistake leaves alone get their due."""
+    mistakes = [student.UNLISTED[seed % len(student.UNLISTED)], *second]
+    lost = set(not_passed(verdicts(seed, mistakes, PARTS))) & set(PARTS)
+    owner = {"shuffles" if code in ORDER else "rmse" for code in second}
+    if not owner <= lost:
+        return "FALSE PASS"
+    return "a right part skipped" if lost - owner else "passed"
+
+
 GROUPS = {
     "correct": lambda seed: [[]],
     "listed": lambda seed: [[code] for code in (*student.LISTED, *student.VARIANTS)],
@@ -78,6 +89,14 @@ def main(seeds):
             if result not in ("passed", "named", "failed with no guess")
         ]
         print(f"{name}: {dict(Counter(results))}", *odd[:40], sep="\n  ", flush=True)
+    faults = [code for code in ORDER + PRINTING if code != "rmse-root"]
+    for name, second in (
+        ("the parts beside an unlisted mistake", lambda seed: []),
+        ("with a second fault", lambda seed: [random.Random(seed).choice(faults)]),
+    ):
+        with Pool() as pool:
+            results = pool.starmap(beside_unlisted, [(seed, second(seed)) for seed in range(seeds)])
+        print(f"{name}: {dict(Counter(results))}", flush=True)
 
 
 if __name__ == "__main__":
