@@ -13,7 +13,7 @@ ENTRIES = 100_000  # of one folder or archive, which may hold a class
 INDEX_BYTES = 16 * MB  # of a zip's list of members
 ARCHIVE_BYTES = 256 * MB  # of a student's archive, and of a tar once it is inflated
 CLASS_INFLATION = 20  # a class's tar may also inflate to this many times its size
-CLASS_BYTES = 4096 * MB  # of all that is unpacked from a class's archive
+CLASS_BYTES = 4096 * MB  # of a class's archive, and of all that is unpacked for a class
 
 
 class Refused(Exception):

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from typing import IO
 
+from grader.intake import limits
 from grader.intake.limits import MB, Refused
 from grader.submission import File
 
@@ -18,33 +19,39 @@ class Store:
         self._until = until
         self._root = ""
         self._numbers = count()
-        self._room = _MEMORY_BYTES
+        self._in_memory = self._on_disk = 0
 
     def keep(self, reader: IO[bytes], most: int) -> File:
         """All that `reader` holds, which is refused if it is more than `most` bytes."""
-        small = min(_SMALL_BYTES, self._room, most)
+        small = min(_SMALL_BYTES, _MEMORY_BYTES - self._in_memory, most)
         chunk = reader.read(small + 1)
         if len(chunk) <= small:
-            self._room -= len(chunk)
+            self._in_memory += len(chunk)
             return File(chunk, len(chunk))
         path = self._new_path()
         try:
             with open(path, "xb") as writer:
                 while chunk:
-                    if writer.tell() + len(chunk) > most:
+                    size = writer.tell() + len(chunk)
+                    if size > most:
                         raise Refused(f"unpacks to more than the limit of {most // MB} MB")
+                    if self._on_disk + size > limits.CLASS_BYTES:
+                        limit = limits.CLASS_BYTES // MB
+                        raise Refused(f"takes the unpacked class past the limit of {limit} MB")
                     writer.write(chunk)
                     chunk = reader.read(MB)
-                return File(path, writer.tell())
         except Exception:
             with suppress(OSError):
                 os.remove(path)
             raise
+        self._on_disk += size
+        return File(path, size)
 
     def discard(self, file: File) -> None:
         if isinstance(file.source, bytes):
-            self._room += file.size
+            self._in_memory -= file.size
         else:
+            self._on_disk -= file.size
             os.remove(file.source)
 
     def _new_path(self) -> str:

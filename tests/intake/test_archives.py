@@ -124,6 +124,15 @@ def test_many_small_members_spill_from_memory_to_scratch(tmp_path, scratch):
     assert look(path).files["sam"] == files
 
 
+def test_the_limit_of_a_class_counts_the_archives_inside_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CLASS_BYTES", 5 * limits.MB)
+    large = zipped(WORK | {"data": bytes(2 * limits.MB)})
+    students = {"al.zip": large, "bo.zip": large, "cy.zip": large, "di.zip": ZIP}
+    seen = look(write(tmp_path, {"all.zip": zipped(students)}) / "all.zip")
+    assert [id for id, files in seen.files.items() if files] == ["al", "bo", "di"]
+    assert "past the limit of 5 MB" in seen.students["cy"].findings[0].message
+
+
 def test_scratch_is_removed_after_ctrl_c(tmp_path, scratch):
     path = write(tmp_path, {"sam.tgz": tar(WORK | {"data": bytes(limits.MB)}, "gz")}) / "sam.tgz"
     with suppress(KeyboardInterrupt), discover(path, HW5):
