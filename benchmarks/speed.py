@@ -125,24 +125,29 @@ def copies():
         print(f"  {count:>5,} students: {best * 1000:.0f} ms")
 
 
+def bare_seconds(turnin, at_once):
+    """A build and the six runs with no grader, with this many going on side by side."""
+    xor = f"./bp -p {ROOT}/fixtures/xor.pat -H 2 -o end.wts -e"
+    runs = "; ".join(f"{xor} {epochs}" for epochs in (0, 8, 2, 1, 600, 3000))
+    loop = f"for i in $(seq 100); do gcc -fcommon -o bp bp.c -lm; {runs}; done"
+    folders = [shutil.copytree(turnin, path(f"b{n}"), dirs_exist_ok=True) for n in range(at_once)]
+    return seconds(["sh", "-c", "".join(f"(cd {f}; {loop}) & " for f in folders) + "wait"]) / 100
+
+
 def programs():
     folder, cores = class_of(300), len(os.sched_getaffinity(0))
     seconds([GRADE, folder, "--no-run"])
-    xor = f"./bp -p {ROOT}/fixtures/xor.pat -H 2 -o end.wts -e"
-    runs = "; ".join(f"{xor} {epochs}" for epochs in (0, 8, 2, 1, 600, 3000))
-    bare = shutil.copytree(folder / "s0001" / "hw5", path("bare"))
-    loop = f"cd {bare}; for i in $(seq 50); do gcc -fcommon -o bp bp.c -lm; {runs}; done"
-    own = seconds(["sh", "-c", loop]) / 50
-    print(f"\n300 C programs. Outside the grader, a build and six runs take {own * 1000:.0f} ms.")
+    print("\n300 C programs, and the time of one core for each")
     for name, options, used in (
         ("--jobs 1", ["--jobs", "1", "--seed", "1"], 1),
         ("all", [], cores),
     ):
+        own = bare_seconds(folder / "s0001" / "hw5", used)
         before, wall = os.times(), seconds([GRADE, folder, *options])
         busy = (sum(os.times()[2:4]) - sum(before[2:4])) / wall / cores
-        added = (wall * used / 300 - own) * 1000
         print(
-            f"  {name:<9}{wall:6.1f} s, {busy:.0%} of {cores} cores; adds {added:.0f} ms of a core"
+            f"  {name:<9}{wall:6.1f} s, {busy:.0%} of {cores} cores;"
+            f" its own {own * 1000:.0f} ms, ours {(wall * used / 300 - own) * 1000:.0f} ms"
         )
     compare("Regrade", 5, {"--no-run": [GRADE, folder, "--no-run"], "programs": [GRADE, folder]})
 
