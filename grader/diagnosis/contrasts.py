@@ -13,7 +13,7 @@ from grader.diagnosis.mistakes import MISTAKES, Program
 from grader.diagnosis.probe import Observation, Probe
 from grader.diagnosis.replay import Hypothesis
 from reference.files import format_patterns, parse_patterns
-from reference.network import Array, Network, Patterns
+from reference.network import Patterns
 
 _STILL = 1e-9  # Not 0, which some programs take for "no value given".
 _FORMULAS = (
@@ -53,7 +53,7 @@ class Contrasts:
         seen, patterns = self.still, self._probe.patterns
         if len(seen.trace) != seen.probe.epochs or not seen.trace_is_fine:
             return None
-        tss = _errors(self._start, patterns).sum()
+        tss = Program().errors(self._start, patterns).sum()
         for formula in _FORMULAS:
             error = formula.program(0, 0).rmse(tss, patterns)
             if all(seen.trace_misses(error, epoch) <= 1 for epoch in range(len(seen.trace))):
@@ -63,10 +63,10 @@ class Contrasts:
     def keeps_defaults(self) -> bool:
         """Whether both options have an effect, and leaving them out equals giving the defaults."""
         eta, alpha = self._rates
-        given = self._twins(eta, alpha)
-        others = (self._twins(None, None), self._twins(eta / 2, alpha), self._other_alpha)
+        given = self._on_twins(eta, alpha)
         if not given.saved:
             return False
+        others = (self._on_twins(None, None), self._on_twins(eta / 2, alpha), self._other_alpha)
         omitted, *changed = (
             np.abs(seen.saved.values - given.saved.values).max() if seen.saved else np.nan
             for seen in others
@@ -98,9 +98,9 @@ class Contrasts:
         seen = self._other_alpha
         if not seen.saved or not seen.trace:
             return False
-        twins = seen.probe.patterns
+        program, twins = formula.program(0, 0), self._twins
         before, after = (
-            formula.program(0, 0).rmse(_errors(network, twins).sum(), twins)
+            program.rmse(program.errors(network, twins).sum(), twins)
             for network in (self._start, seen.saved)
         )
         miss = abs(seen.trace[0] - before) + seen.trace_units[0]
@@ -109,20 +109,15 @@ class Contrasts:
     @cached_property
     def _other_alpha(self) -> Observation:
         eta, alpha = self._rates
-        return self._twins(eta, round((alpha + 0.5) % 1, 6))
+        return self._on_twins(eta, round((alpha + 0.5) % 1, 6))
 
-    def _twins(self, eta: float | None, alpha: float | None) -> Observation:
-        """One epoch on the pattern with most to learn, and a near copy of it."""
+    def _on_twins(self, eta: float | None, alpha: float | None) -> Observation:
+        return self._run(self._probe._replace(patterns=self._twins, epochs=1, eta=eta, alpha=alpha))
+
+    @cached_property
+    def _twins(self) -> Patterns:
+        """The pattern with most to learn, and a near copy of it."""
         patterns = self._probe.patterns
-        rows = [_errors(self._start, patterns).argmax()] * 2
+        rows = [Program().errors(self._start, patterns).sum(axis=-1).argmax()] * 2
         twins = Patterns(patterns.inputs[rows], patterns.teacher[rows] + [[0], [_TWINS_DIFFER]])
-        twins = parse_patterns(format_patterns(twins).encode())
-        return self._run(self._probe._replace(patterns=twins, epochs=1, eta=eta, alpha=alpha))
-
-
-def _errors(network: Network, patterns: Patterns) -> Array:
-    """Each pattern's squared error."""
-    program = Program()
-    output = program.forward(network, patterns.inputs)[1]
-    errors: Array = program.error(patterns.teacher, output).sum(axis=-1)
-    return errors
+        return parse_patterns(format_patterns(twins).encode())

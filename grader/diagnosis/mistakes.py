@@ -39,6 +39,10 @@ class Program(Backprop):
         """Every order in which an epoch could present the patterns, a row each."""
         return _permutations(count)
 
+    def errors(self, network: Network, patterns: Patterns) -> Array:
+        """Each output's error on each pattern, with no learning."""
+        return self.error(patterns.teacher, self.forward(network, patterns.inputs)[1])
+
     def compared(self, network: Network) -> Array:
         """The values that the saved file must agree with."""
         return network.values
@@ -349,6 +353,5 @@ class AfterUpdate(Program):
 class SecondPass(AfterUpdate):
     def epoch(self, run: Run, patterns: Patterns, order: Indices) -> Array:
         super().epoch(run, patterns, order)
-        output = self.forward(run.network, patterns.inputs)[1]
-        total: Array = self.error(patterns.teacher, output).sum(axis=(-2, -1))
+        total: Array = self.errors(run.network, patterns).sum(axis=(-2, -1))
         return total

@@ -36,8 +36,7 @@ def check(exam: Examination) -> Verdict:
     if found and not found.weights and seen.trace:
         error, limit = seen.trace[-1], program.rmse(np.array(_LEARNED * patterns.spread), patterns)
     elif network:
-        output = program.forward(network, patterns.inputs)[1]
-        error = float(program.error(patterns.teacher, output).sum()) / patterns.spread
+        error = float(program.errors(network, patterns).sum()) / patterns.spread
         limit = np.array(_LEARNED)
     elif cause := trouble_in(exam, seen):
         return failed(cause)
