@@ -62,6 +62,12 @@ def test_each_cap_is_named(capped, case):
     assert len(outcome.stdout) + len(outcome.stderr) <= 1 << 20
 
 
+def test_output_of_exactly_the_cap_passes(capped):
+    code = "#include <stdio.h>\nint main() { for (int n = 0; n < 1 << 20; n++) putchar('x'); }"
+    outcome = capped.run({"bp.c": code}, output_mb=1)
+    assert (outcome.status, outcome.exceeded, len(outcome.stdout)) == (0, None, 1 << 20)
+
+
 def test_a_program_just_under_every_cap_passes(capped):
     code = """
         shared = b'x' * (30 << 20)  # counted once, though four processes hold it
